@@ -1,0 +1,30 @@
+package dev.lockstep.bench;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Runs the benchmark sections named on the command line, or all, from the project's root. */
+public final class Benchmarks {
+  private Benchmarks() {}
+
+  public static void main(String[] args) {
+    Locale.setDefault(Locale.ROOT);
+    Map<String, Runnable> sections = new LinkedHashMap<>();
+    sections.put("training", TrainingStep::measure);
+    sections.put("steps", StepClasses::measure);
+    sections.put("judge", JudgeRate::measure);
+    sections.put("process", WholeProcess::measure);
+    for (String name : args.length == 0 ? sections.keySet() : List.of(args)) {
+      Runnable section = sections.get(name);
+      if (section == null) {
+        System.err.println("the sections are " + sections.keySet());
+        System.exit(2);
+        return;
+      }
+      System.out.println("\n## " + name + "\n");
+      section.run();
+    }
+  }
+}

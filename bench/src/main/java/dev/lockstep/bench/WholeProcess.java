@@ -1,0 +1,120 @@
+package dev.lockstep.bench;
+
+import dev.lockstep.core.Source;
+import dev.lockstep.mncore2.isa.Memory;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Times the launcher from start to exit, beside an empty Java program, and finds its peak memory.
+ */
+public final class WholeProcess {
+  private static final Path WORK = Path.of("bench/target/process");
+  private static final Path GNU_TIME = Path.of("/usr/bin/time");
+
+  private static final List<Template> LONG_PROGRAM =
+      Stream.of(
+              "iadd $peid $lrDATAv $lnDATAv",
+              "fvfma $lmDATAv $aluf $lrDATAv $lsDATAv",
+              "l1bmd $mauf $lbL1; imm i\"L2\" $t")
+          .map(Template::new)
+          .toList();
+
+  private WholeProcess() {}
+
+  /** The empty program. */
+  public static void main(String[] args) {}
+
+  static void measure() {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    List<String> empty = List.of(java, "-cp", "bench/target/classes", WholeProcess.class.getName());
+    System.out.printf(
+        "| Run | Time (ms) | Times an empty program | Peak memory (MB) |%n|---|--:|--:|--:|%n");
+    for (Problem problem : Problem.all()) {
+      report(
+          "judge " + problem.name(),
+          21,
+          empty,
+          "judge",
+          problem.testcase().toString(),
+          problem.solution().toString());
+    }
+    report("run, all PE memory dense", 5, empty, "run", write("dense.vsm", dense()));
+    for (int lines : new int[] {250_000, 500_000, 1_000_000}) {
+      String text =
+          IntStream.range(0, lines)
+              .mapToObj(line -> LONG_PROGRAM.get(line % LONG_PROGRAM.size()).line(line))
+              .collect(Collectors.joining());
+      report("run, %,d lines".formatted(lines), 3, empty, "run", write("long.vsm", text));
+    }
+  }
+
+  /** Gives every word of LM0, LM1 and both register files its own value in each PE, four times. */
+  private static String dense() {
+    StringBuilder text =
+        new StringBuilder("imm i\"6\" $t\nipassa $l2bid $nowrite\nilsl $aluf $t $nowrite\n")
+            .append(
+                "ior $l1bid $aluf $nowrite\nilsl $aluf $t $nowrite\niadd $peid $aluf $nowrite\n");
+    for (int pass = 0; pass < 4; pass++) {
+      for (Memory memory : List.of(Memory.LM0, Memory.LM1, Memory.GRF0, Memory.GRF1)) {
+        for (int address = 0; address < memory.size(); address += 8) {
+          text.append("iinc $aluf $l").append(memory.letters()).append(address).append("v\n");
+        }
+      }
+    }
+    return text.toString();
+  }
+
+  private static void report(String name, int runs, List<String> empty, String... arguments) {
+    List<String> command = Stream.concat(Stream.of("./lockstep"), Stream.of(arguments)).toList();
+    double[] ours = new double[runs];
+    double[] baseline = new double[runs];
+    for (int run = 0; run < runs; run++) {
+      baseline[run] = seconds(empty);
+      ours[run] = seconds(command);
+    }
+    double median = Stopwatch.median(ours);
+    System.out.printf(
+        "| %s | %,.0f | %.1f | %s |%n",
+        name, median * 1e3, median / Stopwatch.median(baseline), peakMegabytes(command));
+  }
+
+  private static String peakMegabytes(List<String> command) {
+    if (!Files.isExecutable(GNU_TIME)) {
+      return "needs GNU time";
+    }
+    String report = write("peak.txt", "");
+    seconds(
+        Stream.concat(Stream.of(GNU_TIME.toString(), "-f", "%M", "-o", report), command.stream())
+            .toList());
+    return Long.toString(Long.parseLong(Source.read(Path.of(report)).line(1)) * 1024 / 1_000_000);
+  }
+
+  private static double seconds(List<String> command) {
+    ProcessBuilder builder =
+        new ProcessBuilder(command).inheritIO().redirectOutput(ProcessBuilder.Redirect.DISCARD);
+    try {
+      long start = System.nanoTime();
+      if (builder.start().waitFor() != 0) {
+        throw new IllegalStateException("failed: " + command);
+      }
+      return (System.nanoTime() - start) * 1e-9;
+    } catch (IOException | InterruptedException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static String write(String name, String text) {
+    try {
+      return Files.writeString(Files.createDirectories(WORK).resolve(name), text).toString();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

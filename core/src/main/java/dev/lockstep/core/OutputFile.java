@@ -1,0 +1,60 @@
+package dev.lockstep.core;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+
+/** Writes a file whole or not at all, so that a failure never costs the user the old one. */
+public final class OutputFile {
+  /** Produces the text of a file. */
+  public interface Content {
+    void writeTo(Writer writer) throws IOException;
+  }
+
+  private OutputFile() {}
+
+  /**
+   * Writes UTF-8 text beside the file, then renames it.
+   *
+   * @throws InputException if the file cannot be written
+   */
+  public static void write(Path file, Content content) {
+    try {
+      if (!Files.exists(file)) {
+        replace(file, content);
+      } else if (Files.isRegularFile(file)) {
+        replace(file.toRealPath(), content);
+      } else {
+        // A rename would put a plain file in the place of a device or a pipe.
+        writeDirectly(file, content, StandardOpenOption.WRITE);
+      }
+    } catch (IOException e) {
+      throw InputException.ofFile(file.toString(), "write", e);
+    }
+  }
+
+  private static void replace(Path file, Content content) throws IOException {
+    Path temporary = file.resolveSibling(".lockstep-" + System.nanoTime() + ".tmp");
+    try {
+      writeDirectly(temporary, content, StandardOpenOption.CREATE_NEW);
+      if (Files.exists(file)
+          && Files.getFileAttributeView(file, PosixFileAttributeView.class) != null) {
+        Files.setPosixFilePermissions(temporary, Files.getPosixFilePermissions(file));
+      }
+      Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(temporary);
+    }
+  }
+
+  private static void writeDirectly(Path file, Content content, StandardOpenOption option)
+      throws IOException {
+    try (Writer writer = Files.newBufferedWriter(file, option)) {
+      content.writeTo(writer);
+    }
+  }
+}

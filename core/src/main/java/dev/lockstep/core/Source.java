@@ -1,0 +1,92 @@
+package dev.lockstep.core;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** A named text, split into lines that are numbered from 1. */
+public final class Source {
+  /** The largest file that is read, in bytes. */
+  public static final int MAX_BYTES = 256 << 20;
+
+  private static final String BYTE_ORDER_MARK = "\uFEFF";
+
+  private final String name;
+  private final List<String> lines;
+
+  private Source(String name, List<String> lines) {
+    this.name = name;
+    this.lines = lines;
+  }
+
+  /**
+   * Wraps a text with any kind of line ends.
+   *
+   * @throws InputException if the text is binary data
+   */
+  public static Source of(String name, String text) {
+    String body = text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
+    Source source = new Source(name, body.lines().toList());
+    int nul = body.indexOf('\0');
+    if (nul >= 0) {
+      int line = (int) body.substring(0, nul + 1).lines().count();
+      throw new InputException(
+          Diagnostic.error(source.at(line), "not-text", "this is not a text file: it has NUL bytes")
+              .withFix("if it is text in UTF-16, save it as UTF-8"));
+    }
+    return source;
+  }
+
+  /**
+   * Reads a UTF-8 file.
+   *
+   * @throws InputException if it cannot be read, is too large or is binary
+   */
+  public static Source read(Path file) {
+    try (InputStream stream = Files.newInputStream(file)) {
+      return read(file.toString(), stream);
+    } catch (IOException e) {
+      throw InputException.ofFile(file.toString(), "read", e);
+    }
+  }
+
+  /** Reads a UTF-8 stream to its end, under the same rules as {@link #read(Path)}. */
+  public static Source read(String name, InputStream stream) throws IOException {
+    byte[] bytes = stream.readNBytes(MAX_BYTES + 1);
+    if (bytes.length > MAX_BYTES) {
+      throw new InputException(
+          Diagnostic.error(
+              Span.ofFile(name), "limit", "the file is larger than " + (MAX_BYTES >> 20) + " MiB"));
+    }
+    return of(name, new String(bytes, UTF_8));
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public int lineCount() {
+    return lines.size();
+  }
+
+  /** Returns a line without its line end. */
+  public String line(int number) {
+    return lines.get(number - 1);
+  }
+
+  /** Returns the span of a whole line, without the blanks around it. */
+  public Span at(int line) {
+    String text = line <= lines.size() ? line(line) : "";
+    int end = text.stripTrailing().length();
+    return new Span(name, line, text, end - text.strip().length(), end);
+  }
+
+  /** Returns the span of the characters from {@code start} to before {@code end} of a line. */
+  public Span at(int line, int start, int end) {
+    return new Span(name, line, line(line), start, end);
+  }
+}

@@ -1,0 +1,60 @@
+package dev.lockstep.mncore2.emu;
+
+import dev.lockstep.mncore2.isa.Chip;
+import dev.lockstep.mncore2.isa.Memory;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** All memories of the chip. While the eight L2Bs are equal, one block stands for them. */
+final class ChipState {
+  private final boolean share;
+  private final @Nullable Noise noise;
+  private final @Nullable Tracer tracer;
+  private final PagedMemory[] pdm = new PagedMemory[Chip.GROUPS];
+  private final PagedMemory[] dram = new PagedMemory[Chip.GROUPS];
+  private Block[] blocks;
+
+  ChipState(boolean share, @Nullable Noise noise, @Nullable Tracer tracer) {
+    this.share = share;
+    this.noise = noise;
+    this.tracer = tracer;
+    for (int group = 0; group < Chip.GROUPS; group++) {
+      pdm[group] = new PagedMemory(Memory.PDM, group, null, tracer);
+      dram[group] = new PagedMemory(Memory.DRAM, group, null, tracer);
+    }
+    blocks = new Block[] {new Block(0, share, Noise.derive(noise, 0), tracer)};
+    if (!share || noise != null || tracer != null) {
+      separate();
+    }
+  }
+
+  /** Returns the blocks that have to run: one or eight. */
+  Block[] distinctBlocks() {
+    return blocks;
+  }
+
+  boolean isSeparate() {
+    return blocks.length > 1;
+  }
+
+  /** Gives each L2B its own block. */
+  void separate() {
+    if (isSeparate()) {
+      return;
+    }
+    blocks = Arrays.copyOf(blocks, Chip.L2BS);
+    for (int l2b = 1; l2b < Chip.L2BS; l2b++) {
+      blocks[l2b] = new Block(l2b, share, Noise.derive(noise, l2b), tracer);
+      blocks[l2b].copyFrom(blocks[0]);
+    }
+  }
+
+  Block block(int l2b) {
+    return blocks[l2b % blocks.length];
+  }
+
+  /** Returns an L2BM, a PDM or a DRAM. */
+  PagedMemory paged(Memory memory, int unit) {
+    return memory == Memory.L2BM ? block(unit).l2Memory : (memory == Memory.PDM ? pdm : dram)[unit];
+  }
+}

@@ -1,0 +1,144 @@
+package dev.lockstep.mncore2.emu;
+
+import dev.lockstep.mncore2.isa.DebugGet;
+import dev.lockstep.mncore2.isa.DebugSet;
+import dev.lockstep.mncore2.isa.DramLoad;
+import dev.lockstep.mncore2.isa.Input;
+import dev.lockstep.mncore2.isa.Memory;
+import dev.lockstep.mncore2.isa.Move;
+import dev.lockstep.mncore2.isa.MvWord;
+import dev.lockstep.mncore2.isa.PeFields;
+import dev.lockstep.mncore2.isa.PeWord;
+import dev.lockstep.mncore2.isa.Program;
+import dev.lockstep.mncore2.isa.Statement;
+import dev.lockstep.mncore2.isa.Step;
+import java.util.HexFormat;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A whole MN-Core 2 chip, which runs machine words and gives the bits that the vendor's emulator
+ * does. Its state lasts from one {@link #run} to the next. It is for one thread at a time.
+ */
+public final class Emulator {
+  private static final int TAGS = 1 << PeFields.WAIT_TAG.width();
+
+  private final int threads;
+  private final @Nullable Tracer tracer;
+  private final ChipState chip;
+  private final MoveUnit moves;
+  private final DebugPort debug;
+
+  /** For each tag, the finished transfers that nothing has waited for; more than 2 count as 2. */
+  private final byte[] finished = new byte[TAGS];
+
+  private boolean lastStepSentAddresses;
+
+  /**
+   * How an emulator is set up. Only {@code dirty} can change a result.
+   *
+   * @param threads the most cores to use
+   * @param shareRows whether PEs that hold the same values are stored and computed once
+   * @param dirty whether on-chip memory starts as repeatable random bits, and not as zeros
+   */
+  public record Options(int threads, boolean shareRows, boolean dirty) {
+    public static Options defaults() {
+      return new Options(Runtime.getRuntime().availableProcessors(), true, false);
+    }
+  }
+
+  public Emulator(Options options) {
+    this(options, null);
+  }
+
+  /** Makes an emulator that reports writes. It uses one thread. */
+  public Emulator(Options options, @Nullable WriteObserver observer) {
+    threads = options.threads();
+    tracer = observer == null ? null : new Tracer(observer);
+    chip = new ChipState(options.shareRows(), options.dirty() ? new Noise(0) : null, tracer);
+    moves = new MoveUnit(chip);
+    debug = new DebugPort(chip, tracer);
+  }
+
+  /**
+   * Runs a program, and passes on what its {@code d get} statements show.
+   *
+   * @throws InputException at a line that stops the machine, whose state is then unspecified
+   */
+  public void run(Program program, Consumer<DumpLine> dump) {
+    try (Batch batch = new Batch(chip, threads, tracer)) {
+      for (Program.Entry entry : program.entries()) {
+        try {
+          issue(entry, batch, dump);
+        } catch (MachineFault fault) {
+          batch.run();
+          throw fault.at(entry);
+        }
+      }
+      batch.run();
+    }
+  }
+
+  private void issue(Program.Entry entry, Batch batch, Consumer<DumpLine> dump) {
+    Statement statement = entry.statement();
+    if (statement instanceof PeWord word) {
+      step(word.decode(), entry, batch);
+      return;
+    }
+    Move move = statement instanceof MvWord word ? word.decode() : null;
+    if (move == null
+        || move.source().memory() == Memory.L2BM
+        || move.destination().memory() == Memory.L2BM) {
+      batch.run();
+    }
+    if (tracer != null) {
+      tracer.running(entry);
+    }
+    if (move != null) {
+      moves.execute(move);
+      finished[move.tag()] = (byte) Math.min(2, finished[move.tag()] + 1);
+    } else if (statement instanceof DebugSet set) {
+      debug.set(set);
+    } else if (statement instanceof DebugGet get) {
+      debug.get(get, dump);
+    } else if (statement instanceof DramLoad load) {
+      chip.paged(Memory.DRAM, load.group())
+          .write(load.address(), load.payload(), 0, load.payload().length);
+    }
+  }
+
+  private void step(Step step, Program.Entry entry, Batch batch) {
+    if (step.waitTag() != 0) {
+      await(step.waitTag());
+    }
+    Step.DarSend send = step.darSend();
+    if (send != null) {
+      batch.run();
+      moves.addressTable().send(send, lastStepSentAddresses, chip);
+    }
+    lastStepSentAddresses = send != null;
+    if (step.darWrite()) {
+      moves.addressTable().write();
+    }
+    Step.Operand x = step.alu() == null ? null : step.alu().x();
+    if (x != null && x.input() == Input.L2B_ID && !chip.isSeparate()) {
+      batch.run();
+      chip.separate();
+    }
+    if (step.flow() != Step.Flow.NOP) {
+      batch.add(step, entry);
+    }
+  }
+
+  private void await(int tag) {
+    if (finished[tag] != 1) {
+      String name = "i" + HexFormat.of().toHexDigits((byte) tag);
+      throw new MachineFault(
+          "wait",
+          finished[tag] == 0
+              ? "this wait can never end: no earlier MV with tag " + name + " is left to wait for"
+              : "two MVs with tag " + name + " are outstanding; wait for each before the next");
+    }
+    finished[tag] = 0;
+  }
+}

@@ -1,0 +1,121 @@
+package dev.lockstep.mncore2.judge;
+
+import dev.lockstep.core.Source;
+import dev.lockstep.mncore2.asm.Assembler;
+import dev.lockstep.mncore2.emu.DumpLine;
+import dev.lockstep.mncore2.emu.Emulator;
+import dev.lockstep.mncore2.isa.DebugGet;
+import dev.lockstep.mncore2.isa.DebugSet;
+import dev.lockstep.mncore2.isa.DramLoad;
+import dev.lockstep.mncore2.isa.Program;
+import dev.lockstep.mncore2.isa.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs solutions inside a testcase and compares the outputs, by the rules of the MN-Core Challenge.
+ *
+ * @param keepGets whether a solution's {@code d get} statements run
+ * @param keepSets whether its {@code d set} statements do, which voids the score
+ */
+public record Judge(Emulator.Options options, boolean keepGets, boolean keepSets) {
+  /** Returns the judge of the contest, which drops a solution's debug statements. */
+  public static Judge standard() {
+    return new Judge(Emulator.Options.defaults(), false, false);
+  }
+
+  /**
+   * Judges a solution.
+   *
+   * @throws InputException if it does not assemble, or stops the machine
+   */
+  public Verdict judge(Testcase testcase, Source source) {
+    Program solution = Assembler.assemble(source, Assembler.Comments.DROP);
+    List<Program.Entry> entries = new ArrayList<>(testcase.setup.entries());
+    boolean setsMemory = false;
+    for (Program.Entry entry : solution.entries()) {
+      if (runs(entry.statement())) {
+        entries.add(entry);
+        setsMemory |= entry.statement() instanceof DebugSet;
+      }
+    }
+    entries.addAll(testcase.epilogue.entries());
+    entries.addAll(testcase.dumps.entries());
+    Program ran = new Program(entries);
+    List<DumpLine> dump = new ArrayList<>();
+    new Emulator(options).run(ran, dump::add);
+
+    List<Tensor> actual = new ArrayList<>();
+    List<Mismatch> mismatches = new ArrayList<>();
+    int next = dump.size() - testcase.dumps.entries().size();
+    for (Testcase.Output output : testcase.outputs) {
+      List<DumpLine> lines = dump.subList(next, next + output.lines().size());
+      actual.add(compare(actual.size(), output, lines, mismatches));
+      next += lines.size();
+    }
+    return new Verdict(
+        testcase, source, solution, ran, codeBytes(source), setsMemory, dump, actual, mismatches);
+  }
+
+  private boolean runs(Statement statement) {
+    return statement instanceof DebugGet
+        ? keepGets
+        : statement instanceof DebugSet ? keepSets : !(statement instanceof DramLoad);
+  }
+
+  /** Returns the tensor that the dump shows, and adds its wrong elements in row-major order. */
+  private static Tensor compare(
+      int number, Testcase.Output output, List<DumpLine> dump, List<Mismatch> mismatches) {
+    Tensor expected = output.expected();
+    ElementType type = expected.type();
+    long[] actual = new long[expected.elements().length];
+    // For each element its line and lane; where two lines have one index, the last counts.
+    int[] origins = new int[actual.length];
+    for (int i = 0; i < dump.size(); i++) {
+      Annotation line = output.lines().get(i);
+      for (int lane = 0; lane < line.values().length; lane++) {
+        int position = expected.position(line, lane);
+        actual[position] = type.decode(dump.get(i).upper(), lane);
+        origins[position] = i * Long.BYTES + lane;
+      }
+    }
+    Tolerance tolerance = output.tolerance();
+    for (int position = 0; position < actual.length; position++) {
+      long wanted = expected.elements()[position];
+      if (type.differs(actual[position], wanted, tolerance)) {
+        DumpLine line = dump.get(origins[position] / Long.BYTES);
+        int lane = origins[position] % Long.BYTES;
+        mismatches.add(
+            new Mismatch(
+                number, expected.index(position), type, actual[position], wanted, line, lane));
+      }
+    }
+    return new Tensor(type, expected.shape(), actual);
+  }
+
+  /** Counts the characters of the trimmed lines that have code, with one between lines. */
+  private static int codeBytes(Source source) {
+    int bytes = -1;
+    for (int line = 1; line <= source.lineCount(); line++) {
+      String text = source.line(line);
+      int length = text.substring(0, Assembler.codeEnd(text)).strip().length();
+      bytes += length == 0 ? 0 : length + 1;
+    }
+    return bytes;
+  }
+
+  /**
+   * Finds the statement that last wrote each wrong element, or null if none did. This runs the
+   * solution again, more slowly.
+   */
+  public List<Program.@Nullable Entry> lastWriters(Verdict verdict) {
+    LastWriters writers = new LastWriters(verdict.mismatches());
+    new Emulator(options, writers).run(verdict.ran(), _ -> {});
+    List<Program.@Nullable Entry> found = new ArrayList<>();
+    for (Mismatch mismatch : verdict.mismatches()) {
+      found.add(writers.of(mismatch));
+    }
+    return found;
+  }
+}

@@ -1,0 +1,60 @@
+package dev.lockstep.mncore2.judge;
+
+import dev.lockstep.core.Source;
+import dev.lockstep.mncore2.emu.DumpLine;
+import dev.lockstep.mncore2.isa.Program;
+import java.util.List;
+
+/**
+ * What judging a solution found.
+ *
+ * @param solution all of its statements, also those that were not run
+ * @param ran the testcase and the solution as they ran
+ * @param bytes the solution's length without comments and spare blanks
+ * @param dump the solution's own dump lines, then those of the outputs
+ */
+public record Verdict(
+    Testcase testcase,
+    Source source,
+    Program solution,
+    Program ran,
+    int bytes,
+    boolean setsMemory,
+    List<DumpLine> dump,
+    List<Tensor> actual,
+    List<Mismatch> mismatches) {
+
+  /** Tells whether every output is right and the score counts. */
+  public boolean accepted() {
+    return mismatches.isEmpty() && !setsMemory;
+  }
+
+  /** Returns the number of machine words, which is the running time. */
+  public int score() {
+    return solution.peWords() + solution.mvWords();
+  }
+
+  /** Returns the lines that the solution's own {@code d get} statements gave. */
+  public List<DumpLine> userDump() {
+    return dump.subList(0, dump.size() - testcase.dumps.entries().size());
+  }
+
+  /** Returns the vendor judge's one line for it. */
+  public String summary() {
+    if (mismatches.isEmpty()) {
+      return "ACCEPTED!! score="
+          + score()
+          + " j="
+          + solution.peWords()
+          + " m="
+          + solution.mvWords()
+          + " bytes="
+          + bytes;
+    }
+    int correct = -mismatches.size();
+    for (Tensor tensor : actual) {
+      correct += tensor.elements().length;
+    }
+    return correct + " value(s) correct, but " + mismatches.size() + " value(s) mismatch";
+  }
+}
