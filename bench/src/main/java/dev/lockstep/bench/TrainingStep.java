@@ -33,11 +33,12 @@ final class TrainingStep {
       272 l2bmd $lcL2 $lbL1
       67 l2bmb $lcL2 $lbL1
       96 nop
-      40 gmread $ly0 $lsDATAv
+      13 gmread $ly0 $lsDATAv
       32 l1bmd $lbL1 $lnDATAv
       116 l1bmm $llbL1 $llnWIDEv
       24 l1bmp $lbL1 $lnDATAv
-      108 gbfn $lmDATAv $nowrite
+      81 gbfn $lmDATAv $nowrite
+      27 gbfn $lmDATAv $nowrite; gmread $ly0 $lsDATAv
       96 gmwrite $lrBLOCKv $lyROW
       32 gmmul $ly $lrBLOCKv $lnDATAv
       16 gmfma $ly $lrBLOCKv $lmDATAv $lnDATAv

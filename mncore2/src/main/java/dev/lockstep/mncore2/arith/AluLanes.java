@@ -29,16 +29,16 @@ public final class AluLanes {
       case PASSA -> (x, _) -> x;
       case LOGICAL_NOT -> (x, _) -> isZero(x) & 1;
       case MAX, MIN, FLOAT_MAX, FLOAT_MIN -> choosing(flag(op, precision, unsigned));
-      case SHIFT_LEFT -> (x, y) -> (y & bits) == 0 ? x << (y & (bits - 1)) : 0;
+      case SHIFT_LEFT -> (x, y) -> (x << (y & (bits - 1))) & isZero(y & bits);
       case SHIFT_RIGHT -> (x, y) -> shiftRight(x, (int) y, bits, unsigned);
       case ROTATE_LEFT -> (x, y) -> rotateLeft(x, (int) y, bits);
       case ROTATE_RIGHT -> (x, y) -> rotateLeft(x, (int) -y, bits);
       case PACKBIT -> (x, y) -> (x << 1) | (y >>> 63);
       case RSQRT -> (x, _) -> rsqrt(format, x);
       case RELU, RELU0, RELU1, RELU2, RELU3 -> gated(flag(op, precision, unsigned), format);
-      case LEAKY_HALF -> (x, y) -> x < 0 ? shrink(format, y, 1) : y;
-      case LEAKY_EIGHTH -> (x, y) -> x < 0 ? shrink(format, y, 3) : y;
-      case LEAKY_DOUBLE -> (x, y) -> x < 0 ? grow(format, y) : y;
+      case LEAKY_HALF -> (x, y) -> select(x >> 63, shrink(format, y, 1), y);
+      case LEAKY_EIGHTH -> (x, y) -> select(x >> 63, shrink(format, y, 3), y);
+      case LEAKY_DOUBLE -> (x, y) -> select(x >> 63, grow(format, y), y);
       case FLOOR -> (x, _) -> floor(format, x);
       case FLOAT_TO_INTEGER -> (x, _) -> toInteger(format, x, unsigned);
       case TO_NEXT_PE, TO_PREVIOUS_PE, BLOCK_FLOAT, EXTENDED_BLOCK_FLOAT, ZERO, IMMEDIATE ->
@@ -68,8 +68,8 @@ public final class AluLanes {
           zeroResult(value(op, precision, unsigned), bits);
       case MAX -> (x, y) -> atLeast(x ^ order, y ^ order);
       case MIN -> (x, y) -> atLeast(y ^ order, x ^ order);
-      case FLOAT_MAX -> (x, y) -> atLeast(rank(format, x), rank(format, y));
-      case FLOAT_MIN -> (x, y) -> atLeast(rank(format, y), rank(format, x));
+      case FLOAT_MAX -> (x, y) -> floatAtLeast(format, x, y);
+      case FLOAT_MIN -> (x, y) -> floatAtLeast(format, y, x);
       case PACKBIT -> (_, y) -> ~y >> 63;
       case RSQRT, RELU, RELU0, LEAKY_HALF, LEAKY_EIGHTH, LEAKY_DOUBLE -> clearBit(bits - 1);
       case RELU1 -> clearBit(bits - 2);
@@ -87,13 +87,18 @@ public final class AluLanes {
     };
   }
 
-  // Flags are computed without branches: on real data a branch would be a coin toss.
+  // Choices are made with masks of all ones or zero: on real data a branch would be a coin toss.
+
+  private static long select(long mask, long ifSet, long ifClear) {
+    return ifClear ^ ((ifSet ^ ifClear) & mask);
+  }
 
   private static long isZero(long x) {
     return ((x - 1) & ~x) >> 63;
   }
 
-  private static long atLeast(long x, long y) {
+  /** Returns all ones if x is at least y, and 0 otherwise. */
+  static long atLeast(long x, long y) {
     long difference = x - y;
     return ~(difference ^ ((x ^ y) & (difference ^ x))) >> 63;
   }
@@ -120,23 +125,29 @@ public final class AluLanes {
   }
 
   private static LaneOp choosing(LaneOp keepsX) {
-    return (x, y) -> y ^ ((x ^ y) & keepsX.apply(x, y));
+    return (x, y) -> select(keepsX.apply(x, y), x, y);
   }
 
   private static LaneOp gated(LaneOp passes, FloatFormat format) {
-    return (x, y) -> format.signBit() ^ ((y ^ format.signBit()) & passes.apply(x, y));
+    return (x, y) -> select(passes.apply(x, y), y, format.signBit());
   }
 
   /** Counts are taken modulo twice the width, and the upper half of them shift everything out. */
   private static long shiftRight(long x, int count, int bits, boolean unsigned) {
-    if ((count & bits) != 0) {
-      return unsigned ? 0 : x >> 63;
-    }
-    return unsigned ? (x & (-1L >>> -bits)) >>> (count & (bits - 1)) : x >> (count & (bits - 1));
+    long inRange = isZero(count & bits);
+    return unsigned
+        ? ((x & (-1L >>> -bits)) >>> (count & (bits - 1))) & inRange
+        : x >> ((count & (bits - 1)) | ~inRange);
   }
 
   private static long rotateLeft(long x, int count, int bits) {
     return (x << (count & (bits - 1))) | ((x & (-1L >>> -bits)) >>> (-count & (bits - 1)));
+  }
+
+  private static long floatAtLeast(FloatFormat format, long x, long y) {
+    return format.bits() == Long.SIZE
+        ? atLeast(rank(format, x), rank(format, y))
+        : ~(rank(format, x) - rank(format, y)) >> 63;
   }
 
   /** Orders floats by value, with all zeros equal and infinities told apart by their mantissas. */
@@ -168,24 +179,19 @@ public final class AluLanes {
     if (format.exponent(x) == 0 || power >= format.mantissaBits()) {
       return x;
     }
-    if (power < 0) {
-      return (x >> 63) & (format.signBit() | format.one());
-    }
     long fraction = (1L << (format.mantissaBits() - power)) - 1;
-    return (x + ((x >> 63) & fraction)) & ~fraction;
+    long belowOne = (x >> 63) & (format.signBit() | format.one());
+    return select(power >> 31, belowOne, (x + ((x >> 63) & fraction)) & ~fraction);
   }
 
   /** Rounds towards zero and saturates. The unsigned form converts the magnitude. */
   private static long toInteger(FloatFormat format, long x, boolean unsigned) {
     int power = format.exponent(x) - format.bias();
-    if (power < 0) {
-      return 0;
-    }
     if (power >= format.bits() - (unsigned ? 0 : 1)) {
       return unsigned ? -1 : format.signBit() - 1 + format.sign(x);
     }
     long magnitude = (format.significand(x) << (63 - format.mantissaBits())) >>> (63 - power);
     long negative = unsigned ? 0 : x >> 63;
-    return (magnitude ^ negative) - negative;
+    return ((magnitude ^ negative) - negative) & ~(power >> 31);
   }
 }

@@ -44,17 +44,14 @@ public record BlockFloat(FloatFormat format, int droppedBits, boolean extended) 
     if (blockExponent == format.maxExponent()) {
       return format.infinity(sign);
     }
-    int distance = blockExponent - format.exponent(value);
-    boolean tiny =
-        extended
-            && blockExponent - exponentAfterRounding(format.magnitude(value))
-                >= EXTENSION + headroom();
+    // Masks in place of branches, since real data would take them at random.
+    int rounded = exponentAfterRounding(format.magnitude(value));
+    int tiny = extended ? (EXTENSION + headroom() - 1 - (blockExponent - rounded)) >> 31 : 0;
     int zeroBits = droppedBits - headroom();
-    int places = distance + 1 + zeroBits - (tiny ? EXTENSION : 0);
-    long mantissa =
-        format.exponent(value) == 0
-            ? 0
-            : FloatFormat.shiftRounding(format.significand(value), places) << zeroBits;
-    return format.pack(sign, (tiny || (extended && mantissa == 0)) ? 0 : blockExponent, mantissa);
+    int places = blockExponent - format.exponent(value) + 1 + zeroBits - (tiny & EXTENSION);
+    long significand = format.significand(value) & (-format.exponent(value) >> 31);
+    long mantissa = FloatFormat.shiftRounding(significand, Math.min(places, 63)) << zeroBits;
+    int vanished = extended ? (int) (mantissa - 1) >> 31 : 0;
+    return format.pack(sign, blockExponent & ~(tiny | vanished), mantissa);
   }
 }

@@ -1,5 +1,6 @@
 package dev.lockstep.mncore2.arith;
 
+import dev.lockstep.mncore2.isa.Chip;
 import dev.lockstep.mncore2.isa.Precision;
 import java.util.List;
 
@@ -12,7 +13,7 @@ import java.util.List;
  */
 public record DotProduct(FloatFormat format, int length, int droppedBits, Datapath datapath) {
   /** The block exponent of elements that do not agree on one. */
-  public static final int MALFORMED = -1;
+  private static final int MALFORMED = -1;
 
   private static final List<DotProduct> BY_PRECISION =
       List.of(
@@ -29,49 +30,61 @@ public record DotProduct(FloatFormat format, int length, int droppedBits, Datapa
     return BY_PRECISION.get(precision.ordinal());
   }
 
-  /** Tells whether an element with exponent 0 may stand in any block, as an extended value. */
-  public boolean allowsExtension() {
+  /** A row or a vector, taken apart once for all the products that it is in. */
+  public static final class Block {
+    private final long[] mantissas = new long[Chip.MATRIX_ROWS];
+    private int exponent;
+
+    /** One bit for each half that has exponent 0 and so is extended, unless it is zero. */
+    private int extended;
+
+    public boolean isMalformed() {
+      return exponent == MALFORMED;
+    }
+  }
+
+  private boolean allowsExtension() {
     return format.bits() == Short.SIZE;
   }
 
-  /** Returns the exponent that a block's elements share, or {@link #MALFORMED}. */
-  public int blockExponent(long[] block) {
-    int largest = 0;
-    int smallest = format.maxExponent();
+  /** Fills a block from the long words of a MAB's four PEs. */
+  public void load(long[] longWords, Block block) {
+    int perPe = length / Chip.PES_PER_MAB;
+    int anyExponent = 0;
+    int everyExponent = -1;
+    int extended = 0;
     for (int i = 0; i < length; i++) {
-      int exponent = format.exponent(block[i]);
-      largest = Math.max(largest, exponent);
-      smallest = (allowsExtension() && exponent == 0) ? smallest : Math.min(smallest, exponent);
+      long element = (longWords[i / perPe] << (i % perPe * format.bits())) >> -format.bits();
+      long mantissa = format.mantissa(element) >> droppedBits;
+      int exponent = format.exponent(element);
+      int isExtended = allowsExtension() ? (exponent - 1) >> 31 : 0;
+      block.mantissas[i] = (mantissa ^ (element >> 63)) - (element >> 63);
+      anyExponent |= exponent;
+      everyExponent &= exponent | isExtended;
+      extended |= ((isExtended & (int) -mantissa) >>> 31) << i;
     }
-    return smallest < largest ? MALFORMED : largest;
+    block.exponent = (anyExponent & ~everyExponent) == 0 ? anyExponent : MALFORMED;
+    block.extended = extended;
   }
 
-  /** Returns the result for two well-formed blocks with the given exponents. */
-  public long apply(
-      long[] row, int rowExponent, long[] vector, int vectorExponent, long c, FloatFormat result) {
+  /** Returns the result for two blocks that are not malformed. */
+  public long apply(Block row, Block vector, long c, FloatFormat result) {
+
     long high = 0;
     long low = 0;
+    long error = allowsExtension() ? extensionError(row, vector) : 0;
     for (int i = 0; i < length; i++) {
-      long x = format.mantissa(row[i]) >> droppedBits;
-      long y = format.mantissa(vector[i]) >> droppedBits;
-      long negative = -format.sign(row[i] ^ vector[i]);
-      long error = datapath.truncationError(x, y);
-      if (allowsExtension()) {
-        int extended =
-            (format.exponent(row[i]) == 0 ? 1 : 0) + (format.exponent(vector[i]) == 0 ? 1 : 0);
-        error = ExtendedProduct.of((int) x, (int) y, extended) - x * y;
-      }
-      long signedX = (x ^ negative) - negative;
-      long signedError = (error ^ negative) - negative;
-      high += Math.multiplyHigh(signedX, y) + Datapath.carry(low, signedX * y);
-      low += signedX * y;
-      high += (signedError >> 63) + Datapath.carry(low, signedError);
-      low += signedError;
+      long x = row.mantissas[i];
+      long y = vector.mantissas[i];
+      high += datapath.isWide() ? Math.multiplyHigh(x, y) + Datapath.carry(low, x * y) : 0;
+      low += x * y;
+      error += datapath.lowBits() == 0 ? 0 : datapath.truncationError(x, y);
     }
-    return finish(high, low, rowExponent, vectorExponent, c, result);
+    high += (error >> 63) + Datapath.carry(low, error);
+    return finish(high, low + error, row.exponent, vector.exponent, c, result);
   }
 
-  /** Adds c to a signed 128-bit sum of products of mantissas. */
+  /** Adds c to a sum of products of mantissas, whose high half only doubles need. */
   public long finish(
       long high, long low, int rowExponent, int vectorExponent, long c, FloatFormat result) {
     if (rowExponent == 0 || vectorExponent == 0) {
@@ -81,5 +94,19 @@ public record DotProduct(FloatFormat format, int length, int droppedBits, Datapa
       return result.infinity(0);
     }
     return datapath.add(high, low, rowExponent + vectorExponent - 2 * format.bias(), c, result);
+  }
+
+  /** Returns what shifting and rounding the products of extended halves adds to their sum. */
+  private static long extensionError(Block row, Block vector) {
+    long error = 0;
+    for (int rest = row.extended | vector.extended; rest != 0; rest &= rest - 1) {
+      int i = Integer.numberOfTrailingZeros(rest);
+      int x = (int) row.mantissas[i];
+      int y = (int) vector.mantissas[i];
+      int factors = ((row.extended >> i) & 1) + ((vector.extended >> i) & 1);
+      error +=
+          Integer.signum(x * y) * ExtendedProduct.of(Math.abs(x), Math.abs(y), factors) - x * y;
+    }
+    return error;
   }
 }

@@ -15,9 +15,7 @@ final class ExtendedProduct {
 
   /** Returns the product in units of an ordinary product's last place. */
   static int of(int x, int y, int extendedFactors) {
-    if (extendedFactors == 0 || x == 0 || y == 0) {
-      return x * y;
-    }
+
     int shell2 = shell(x, y, 2);
     int shell3 = shell(x, y, 3);
     int sticky = shell(x, y, 0) | (shell(x, y, 1) & 3) | ((shell2 | shell3) & 15);

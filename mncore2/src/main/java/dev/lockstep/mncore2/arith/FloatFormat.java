@@ -16,11 +16,8 @@ public record FloatFormat(int exponentBits, int mantissaBits) {
     return precision == Precision.DOUBLE ? DOUBLE : precision == Precision.HALF ? HALF : SINGLE;
   }
 
-  /** Divides by a power of two, rounding to nearest with ties to even. */
-  static long shiftRounding(long magnitude, int places) {
-    if (places <= 0 || places >= Long.SIZE) {
-      return places <= 0 ? magnitude << -places : 0;
-    }
+  /** Divides by 2 to the {@code places}, from 1 to 63, rounding to nearest with ties to even. */
+  public static long shiftRounding(long magnitude, int places) {
     return (magnitude + (1L << (places - 1)) - 1 + ((magnitude >>> places) & 1)) >>> places;
   }
 
@@ -77,14 +74,14 @@ public record FloatFormat(int exponentBits, int mantissaBits) {
   }
 
   /**
-   * Rounds {@code magnitude} times 2 to the {@code scale} as the MAU and the reductions do: to
-   * nearest even, with every zero and underflow giving +0.
+   * Rounds {@code magnitude}, which is below 2^63, times 2 to the {@code scale} as the MAU and the
+   * reductions do: to nearest even, with every zero and underflow giving +0.
    */
   public long round(int sign, long magnitude, int scale) {
-    int excess = Long.SIZE - 1 - Long.numberOfLeadingZeros(magnitude) - mantissaBits;
-    long significand = shiftRounding(magnitude, excess);
+    int zeros = Long.numberOfLeadingZeros(magnitude);
+    long significand = shiftRounding(magnitude << (zeros - 1), Long.SIZE - 2 - mantissaBits);
     int carry = (int) (significand >>> (mantissaBits + 1));
-    int exponent = scale + excess + mantissaBits + bias() + carry;
+    int exponent = scale + Long.SIZE - 1 - zeros + bias() + carry;
     if (magnitude == 0 || exponent <= 0) {
       return 0;
     }
@@ -107,12 +104,14 @@ public record FloatFormat(int exponentBits, int mantissaBits) {
    * @param keepMantissa whether zeros and infinities keep theirs, as in the reduction network
    */
   public long widenFrom(FloatFormat from, long value, boolean keepMantissa) {
-    int exponent = from.exponent(value);
-    long mantissa = from.mantissa(value) << (mantissaBits - from.mantissaBits);
-    if (exponent == 0 || exponent == from.maxExponent()) {
-      return pack(from.sign(value), exponent == 0 ? 0 : maxExponent(), keepMantissa ? mantissa : 0);
-    }
-    return pack(from.sign(value), exponent - from.bias() + bias(), mantissa);
+    // Masks in place of branches let the loops over this be vectorised.
+    long magnitude = from.magnitude(value);
+    long nonzero = (from.pack(0, 1, 0) - 1 - magnitude) >> 63;
+    long infinite = (from.infinity(0) - 1 - magnitude) >> 63;
+    long kept = keepMantissa ? magnitude : magnitude & nonzero & ~(infinite & from.mantissa(-1));
+    long rebias = pack(0, bias() - from.bias(), 0);
+    return ((value & from.signBit()) << (bits() - from.bits()))
+        | ((kept << (mantissaBits - from.mantissaBits)) + (rebias & nonzero) + (rebias & infinite));
   }
 
   /**

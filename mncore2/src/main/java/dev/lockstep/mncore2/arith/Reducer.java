@@ -6,13 +6,15 @@ import dev.lockstep.mncore2.isa.Reduction;
  * One stage of a reduction network, for one lane.
  *
  * @param format gives the lane's width, for integers too
+ * @param fanIn the number of inputs
  * @param narrow whether a single is rounded to a half
  */
-public record Reducer(Reduction.Op op, FloatFormat format, boolean narrow) {
-  private static final int GUARD_BITS = 3;
+public record Reducer(Reduction.Op op, FloatFormat format, int fanIn, boolean narrow) {
+  /** The bits that a float sum keeps under the last place of its largest term. */
+  public static final int GUARD_BITS = 3;
 
-  public static Reducer of(Reduction reduction, boolean narrow) {
-    return new Reducer(reduction.op(), FloatFormat.of(reduction.precision()), narrow);
+  public static Reducer of(Reduction reduction, int fanIn, boolean narrow) {
+    return new Reducer(reduction.op(), FloatFormat.of(reduction.precision()), fanIn, narrow);
   }
 
   /** Returns the long word that units outside the chosen set contribute. */
@@ -31,22 +33,25 @@ public record Reducer(Reduction.Op op, FloatFormat format, boolean narrow) {
     return word;
   }
 
-  /** Reduces the lanes that lie {@code shift} bits up in the first {@code count} values. */
-  public long reduce(long[] values, int count, int shift) {
+  /**
+   * Reduces the lanes {@code shift} bits up in the long words {@code first}, {@code first +
+   * step}...
+   */
+  public long reduce(long[] values, int first, int step, int shift) {
     if (op == Reduction.Op.FLOAT_ADD) {
-      return sum(values, count, shift);
+      return sum(values, first, step, shift);
     }
     long mask = -1L >>> -format.bits();
-    long result = (values[0] >>> shift) & mask;
-    for (int i = 1; i < count; i++) {
-      result = combine(result, (values[i] >>> shift) & mask);
+    long result = (values[first] >>> shift) & mask;
+    for (int i = 1; i < fanIn; i++) {
+      result = combine(result, (values[first + i * step] >>> shift) & mask);
     }
     return narrow ? FloatFormat.narrowInput(result) : result & mask;
   }
 
   private long combine(long x, long y) {
     if (op == Reduction.Op.MAX || op == Reduction.Op.MIN) {
-      long xIsLess = rank(x) < rank(y) ? -1 : 0;
+      long xIsLess = ~AluLanes.atLeast(rank(x), rank(y));
       return x ^ ((x ^ y) & (op == Reduction.Op.MAX ? xIsLess : ~xIsLess));
     }
     if (op == Reduction.Op.LOGICAL_AND || op == Reduction.Op.LOGICAL_OR) {
@@ -63,33 +68,39 @@ public record Reducer(Reduction.Op op, FloatFormat format, boolean narrow) {
   }
 
   /** Aligns to the largest exponent, rounding each term, then adds exactly and rounds again. */
-  private long sum(long[] values, int count, int shift) {
+  private long sum(long[] values, int first, int step, int shift) {
     FloatFormat result = narrow ? FloatFormat.HALF : format;
     int largest = 0;
-    for (int i = 0; i < count; i++) {
-      largest = Math.max(largest, format.exponent(values[i] >>> shift));
+    for (int i = 0; i < fanIn; i++) {
+      largest = Math.max(largest, format.exponent(values[first + i * step] >>> shift));
     }
     if (largest == format.maxExponent()) {
-      int sign = 1;
-      for (int i = 0; i < count; i++) {
-        long value = values[i] >>> shift;
-        sign &= format.exponent(value) == largest ? format.sign(value) : 1;
-      }
-      return result.infinity(sign);
+      return result.infinity(signOfInfinities(values, first, step, shift));
     }
     long total = 0;
-    for (int i = 0; i < count; i++) {
-      long value = values[i] >>> shift;
-      int exponent = format.exponent(value);
-      // One spare place keeps the shift positive, so that it takes no branch.
-      long term =
-          FloatFormat.shiftRounding(
-              exponent == 0 ? 0 : format.significand(value) << (GUARD_BITS + 1),
-              Math.min(largest - exponent + 1, Long.SIZE - 1));
-      long negative = -format.sign(value);
-      total += (term ^ negative) - negative;
+    for (int i = 0; i < fanIn; i++) {
+      total += aligned(values[first + i * step] >>> shift, largest);
     }
     int scale = largest - format.bias() - format.mantissaBits() - GUARD_BITS;
     return result.round((int) (total >>> 63), Math.abs(total), scale);
+  }
+
+  private long aligned(long value, int largest) {
+    int exponent = format.exponent(value);
+    // One spare place keeps the shift positive.
+    long significand = (format.significand(value) << (GUARD_BITS + 1)) & (-exponent >> 31);
+    long term = FloatFormat.shiftRounding(significand, Math.min(largest - exponent + 1, 63));
+    long negative = -format.sign(value);
+    return (term ^ negative) - negative;
+  }
+
+  /** The sum is negative only if every infinite term is. */
+  private int signOfInfinities(long[] values, int first, int step, int shift) {
+    int sign = 1;
+    for (int i = 0; i < fanIn; i++) {
+      long value = values[first + i * step] >>> shift;
+      sign &= format.exponent(value) == format.maxExponent() ? format.sign(value) : 1;
+    }
+    return sign;
   }
 }

@@ -138,6 +138,7 @@ final class ArithmeticEncoder {
     if (precision == Precision.HALF && !matrix.doubleWidth()) {
       throw operand.error("operand", "halves are read two columns at a time, as in `$llx0`");
     }
+    operand.aligned(matrix.index(), matrix.doubleWidth() ? 2 : 1);
     word.claim(Resource.of(matrix.plane()), operand.span());
     columns = matrix;
   }

@@ -68,6 +68,9 @@ final class DebugParser {
           Diagnostic.error(in.span(operand), "operand", "`d set` cannot reach this memory")
               .withFix(range.memory() == Memory.DRAM ? "load DRAM with an `r` line" : null));
     }
+    if (range.memory() == Memory.T && range.count() > Chip.CYCLES) {
+      throw in.error(operand, "range", "T has one entry for each of the four cycles");
+    }
     return new DebugSet(
         asmLine, range, payload(in, range.count() * Math.max(1, range.words() / 2)));
   }
@@ -105,6 +108,10 @@ final class DebugParser {
           in.accept(level.letter()) ? in.number(10, "the unit", level.count()) : DebugRange.EVERY;
     }
     in.expectBreak("an operand, whose selectors come in the order n, c, b, m, p");
+    if (selectors[Level.GROUP.ordinal()] == DebugRange.EVERY
+        && Math.max(selectors[Level.L2B.ordinal()], selectors[Level.L1B.ordinal()]) >= 0) {
+      throw in.error(start, "operand", "`c` and `b` select within a group, so `n` must come first");
+    }
     in.skipBlanks();
     int count = in.number(10, "the count", memory.size() + 1);
     in.expectBreak("the count");
@@ -115,7 +122,7 @@ final class DebugParser {
 
   private static int address(Cursor in, Memory memory) {
     // In `$lb0b1` the b begins a selector, not a binary number.
-    int radix = in.accept("0x") ? 16 : 10;
+    int radix = in.accept("0x") ? 16 : in.accept("0o") ? 8 : 10;
     return in.number(radix, "the address", memory.size());
   }
 
@@ -135,8 +142,9 @@ final class DebugParser {
     // The count is the user's claim, so memory is taken only as values turn up.
     long[] values = new long[Math.min(count, 64)];
     int found = 0;
+    boolean plain = in.digit(16) >= 0;
     for (; !in.atBreak(); found++) {
-      long value = in.digit(16) >= 0 ? plainLongWord(in) : longWordInParts(in);
+      long value = plain ? plainLongWord(in) : longWordInParts(in);
       if (found == values.length) {
         values = Arrays.copyOf(values, 2 * found + 1);
       }
@@ -174,8 +182,8 @@ final class DebugParser {
     for (int shift = Long.SIZE - bits; shift >= 0; shift -= bits) {
       int from = in.position();
       long part = in.digits(16, "a hex number");
-      if (bits < Long.SIZE && (part >>> bits) != 0) {
-        throw in.error(from, "range", in.since(from) + " has more than " + bits + " bits");
+      if (in.position() - from > bits / 4) {
+        throw in.error(from, "range", "this part has at most " + bits / 4 + " hex digits");
       }
       value |= part << shift;
       if (shift > 0) {

@@ -3,6 +3,7 @@ package dev.lockstep.mncore2.asm;
 import dev.lockstep.core.BitField;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
+import dev.lockstep.core.Span;
 import dev.lockstep.mncore2.isa.Chip;
 import dev.lockstep.mncore2.isa.Memory;
 import dev.lockstep.mncore2.isa.Opcode;
@@ -69,13 +70,29 @@ final class StepAssembler {
     arithmetic.finish();
     int count = checkCompany(expressions, word);
     int flow = word.get(PeFields.FLOW);
-    if (flow != Step.Flow.NOP.code() && word.fixedBy(PeFields.MASK_ENTRY) == null) {
-      word.set(PeFields.MASK_ENTRY, standingMask.entry());
-      word.set(PeFields.MASK_DOUBLE_WIDTH, standingMask.doubleWidth());
-      word.set(PeFields.MASK_TARGETS, standingTargets);
+    if (flow != Step.Flow.NOP.code() && word.get(PeFields.MASK_TARGETS) == 0) {
+      applyStandingMask(word);
     }
     followTurnaround(l1, flow == Step.Flow.NORMAL.code());
     return new Issue(word.build(), count);
+  }
+
+  /** A mask on a destination sets the standing one aside, but a zero-flush shares it. */
+  private void applyStandingMask(WordBuilder word) {
+    Span flush = word.user(Resource.FLUSH);
+    if (flush == null) {
+      word.set(PeFields.MASK_ENTRY, standingMask.entry());
+      word.set(PeFields.MASK_DOUBLE_WIDTH, standingMask.doubleWidth());
+    } else if (standingTargets == 0 || standingMask.entry() == 0) {
+      return;
+    } else if (word.get(PeFields.MASK_ENTRY) != standingMask.entry()
+        || (word.get(PeFields.MASK_DOUBLE_WIDTH) != 0) != standingMask.doubleWidth()) {
+      throw new InputException(
+          Diagnostic.error(
+                  flush, "co-issue", "a step has one mask, and a `mask` statement has set another")
+              .withFix("end that one with `mask 0`"));
+    }
+    word.set(PeFields.MASK_TARGETS, standingTargets);
   }
 
   private static void plain(Expression expression, WordBuilder word) {

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * hardware has no interlocks, so a read that comes too soon gets stale data.
  */
 public final class HazardChecker {
+  /** The most steps other than nops in a program whose first MV is known to be let off. */
+  private static final int SHORT_PROGRAM = 6;
+
   private final Diagnostics diagnostics;
   private final StaleValues staleValues;
 
@@ -27,11 +30,13 @@ public final class HazardChecker {
   private final Deque<Write> pending = new ArrayDeque<>();
 
   private int step;
+  private int busySteps;
+  private boolean afterAnyMove;
 
   /** Whether the last step that set the forwarded values had an L1BM transfer. */
   private boolean l1Forwarded;
 
-  private record Write(int step, Program.Entry entry, Touch touch) {}
+  private record Write(int step, Program.Entry entry, Touch touch, boolean afterAnyMove) {}
 
   /**
    * A read that is {@code missing} cycles too early.
@@ -104,17 +109,24 @@ public final class HazardChecker {
     }
     for (int i = 0; i < touches.size(); i++) {
       if (touches.get(i).route().isWrite()) {
-        pending.add(new Write(step, entry, touches.get(i)));
+        pending.add(new Write(step, entry, touches.get(i), afterAnyMove));
       }
     }
-    step++;
+    // An MV is issued beside the PEs' stream, and gives a write no time to finish.
+    step += decoded == null ? 0 : 1;
+    busySteps += (decoded == null || decoded.flow() == Step.Flow.NOP) ? 0 : 1;
+    afterAnyMove |= decoded == null;
   }
 
-  /** The two cases where the vendor's assembler is known to pass what its manual forbids. */
+  /**
+   * The two cases where the vendor's assembler is known to pass what its manual forbids. Its true
+   * rules are unpublished; docs/mncore2-exactness.md has the evidence for these.
+   */
   private boolean isExcused(Program.Entry entry, Hazard hazard, @Nullable Step decoded) {
     Touch read = hazard.read();
     if (decoded == null) {
-      return hazard.write().touch().covers(read.starts()[0]);
+      return hazard.write().touch().covers(read.starts()[0])
+          && (hazard.write().afterAnyMove() || busySteps <= SHORT_PROGRAM);
     }
     return read.route() == Route.REGISTER_READ
         && !read.hasStride()

@@ -14,9 +14,11 @@ final class AluUnit {
   private static final LazyTable<Kernel> KERNELS = new LazyTable<>(AluOp.ALL.size() * VARIANTS);
 
   private final Rows rows;
+  private final BlockFloatUnit blockFloats;
 
   AluUnit(Rows rows) {
     this.rows = rows;
+    this.blockFloats = new BlockFloatUnit(rows);
   }
 
   /** Applies an input's {@code r}. */
@@ -48,7 +50,7 @@ final class AluUnit {
       return rotate(x, op == AluOp.TO_NEXT_PE ? 1 : Chip.PES_PER_MAB - 1);
     }
     if (op.isBlockFloat()) {
-      return BlockFloatUnit.convert(rows, alu, x);
+      return blockFloats.convert(alu, x);
     }
     return kernel(alu, false).apply(rows, x, y);
   }

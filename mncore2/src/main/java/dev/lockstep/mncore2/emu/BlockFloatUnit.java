@@ -5,6 +5,7 @@ import dev.lockstep.mncore2.isa.AluOp;
 import dev.lockstep.mncore2.isa.Chip;
 import dev.lockstep.mncore2.isa.Precision;
 import dev.lockstep.mncore2.isa.Step;
+import org.jspecify.annotations.Nullable;
 
 /** The ALU's conversions to block floats, which work across the four PEs of a MAB. */
 final class BlockFloatUnit {
@@ -20,9 +21,21 @@ final class BlockFloatUnit {
   private static final LazyTable<Hot<Loop>> LOOPS =
       new LazyTable<>(Precision.ALL.size() * VARIANTS);
 
-  private BlockFloatUnit() {}
+  private final Rows rows;
+  private @Nullable HostBlockFloat host;
 
-  static Bus convert(Rows rows, Step.Alu alu, Bus x) {
+  BlockFloatUnit(Rows rows) {
+    this.rows = rows;
+  }
+
+  private HostBlockFloat host() {
+    if (host == null) {
+      host = new HostBlockFloat();
+    }
+    return host;
+  }
+
+  Bus convert(Step.Alu alu, Bus x) {
     Hot<Loop> hot = loop(alu);
     int words = alu.precision() == Precision.HALF ? Chip.BUS_WORDS : 2;
     Row[] result = Bus.filled(rows.zero());
@@ -31,12 +44,18 @@ final class BlockFloatUnit {
         int shape = x.words[high].shape | x.words[high + 1].shape | Shape.PE;
         result[high] = rows.make(shape);
         result[high + 1] = rows.make(shape);
-        hot.loops(2 * Shape.lanes(shape))
-            .convert(
-                rows.lanes(x.words[high], shape),
-                rows.lanes(x.words[high + 1], shape),
-                result[high].lanes,
-                result[high + 1].lanes);
+        int[] first = rows.lanes(x.words[high], shape);
+        int[] second = rows.lanes(x.words[high + 1], shape);
+        boolean done =
+            shape == Shape.FULL
+                && hot.isHot()
+                && alu.precision().bits() == Integer.SIZE
+                && host()
+                    .convert(spec(alu), first, second, result[high].lanes, result[high + 1].lanes);
+        if (!done) {
+          hot.loops(2 * first.length)
+              .convert(first, second, result[high].lanes, result[high + 1].lanes);
+        }
       }
     }
     return new Bus(result).inheriting(x);
@@ -49,10 +68,13 @@ final class BlockFloatUnit {
     if (hot != null) {
       return hot;
     }
-    Spec spec =
-        new Spec(
-            BlockFloat.of(alu.precision(), alu.constant(), extended),
-            alu.precision() == Precision.SINGLE);
+    Spec spec = spec(alu);
     return LOOPS.put(index, new Hot<>(Loop.class, new BlockFloatLoop(spec), spec));
+  }
+
+  private static Spec spec(Step.Alu alu) {
+    return new Spec(
+        BlockFloat.of(alu.precision(), alu.constant(), alu.op() == AluOp.EXTENDED_BLOCK_FLOAT),
+        alu.precision() == Precision.SINGLE);
   }
 }

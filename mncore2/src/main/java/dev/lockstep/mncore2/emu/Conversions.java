@@ -12,10 +12,11 @@ final class Conversions {
   private static final FloatFormat HALF = FloatFormat.HALF;
 
   /** Joins the low halves of two words. */
-  static final Kernel LOW_HALVES = new Kernel(32, (x, y) -> (x << 16) | (y & 0xffff));
+  static final Kernel LOW_HALVES = new Kernel(32, (x, y) -> ((int) x << 16) | ((int) y & 0xffff));
 
   /** Joins the high halves of two words. */
-  static final Kernel HIGH_HALVES = new Kernel(32, (x, y) -> (x & ~0xffff) | ((y >> 16) & 0xffff));
+  static final Kernel HIGH_HALVES =
+      new Kernel(32, (x, y) -> ((int) x & ~0xffff) | ((int) y >>> 16));
 
   private static final Kernel NARROW =
       new Kernel(32, (x, y) -> (FloatFormat.narrowInput(x) << 16) | FloatFormat.narrowInput(y));

@@ -14,7 +14,11 @@ final class FloatLanes {
   private final MemorySegment bytes = MemorySegment.ofArray(values);
 
   float[] load(int[] bits) {
-    MemorySegment.copy(bits, 0, bytes, ValueLayout.JAVA_INT, 0, bits.length);
+    return load(bits, bits.length);
+  }
+
+  float[] load(int[] bits, int count) {
+    MemorySegment.copy(bits, 0, bytes, ValueLayout.JAVA_INT, 0, count);
     return values;
   }
 

@@ -56,7 +56,10 @@ final class L2Unit {
         collect(transfer, l1b, l1b * count);
       } else if (reduction != null) {
         Arrays.fill(
-            buffer, l1b * count, (l1b + 1) * count, Reducer.of(reduction, false).neutralLongWord());
+            buffer,
+            l1b * count,
+            (l1b + 1) * count,
+            Reducer.of(reduction, form.sharingL1bs(), false).neutralLongWord());
       }
     }
     if (form.writesL1()) {

@@ -21,28 +21,35 @@ final class MatrixLoop implements MatrixProduct.Loop {
   }
 
   @Override
-  public boolean multiply(MatrixProduct.Operands operands, int firstRow, int endRow) {
-    DotProduct product = spec().product();
+  public boolean multiply(
+      MatrixProduct.Operands operands, int[][] malformed, int firstRow, int endRow) {
     int mabs = operands.result()[0].length / Chip.PES_PER_MAB;
     int rowsPerPe = spec().size() / Chip.PES_PER_MAB;
-    long[] row = new long[product.length()];
-    long[][] vectors = new long[Chip.CYCLES][product.length()];
-    int[] vectorExponents = new int[Chip.CYCLES];
+    long[] longWords = new long[Chip.PES_PER_MAB];
+    DotProduct.Block row = new DotProduct.Block();
+    DotProduct.Block zero = new DotProduct.Block();
+    DotProduct.Block[] vectors = new DotProduct.Block[Chip.CYCLES];
+    for (int cycle = 0; cycle < Chip.CYCLES; cycle++) {
+      vectors[cycle] = new DotProduct.Block();
+    }
     boolean wellFormed = true;
     for (int mab = 0; mab < mabs; mab++) {
       for (int cycle = 0; cycle < Chip.CYCLES; cycle++) {
-        vectorExponents[cycle] = block(operands.vector(), Bus.index(cycle, 0), mab, vectors[cycle]);
+        load(operands.vector(), Bus.index(cycle, 0), mab, longWords, vectors[cycle]);
       }
       for (int i = 0; i < spec().size(); i++) {
         boolean multiplied = i >= firstRow && i < endRow;
-        int rowExponent = multiplied ? block(operands.matrix(), 2 * i, mab, row) : 0;
+        if (multiplied) {
+          load(operands.matrix(), 2 * i, mab, longWords, row);
+        }
         int lane = i / rowsPerPe * mabs + mab;
         for (int cycle = 0; cycle < Chip.CYCLES; cycle++) {
           int word = Bus.index(cycle, i % rowsPerPe);
-          int vectorExponent = multiplied ? vectorExponents[cycle] : 0;
-          if (Math.min(rowExponent, vectorExponent) == DotProduct.MALFORMED) {
+          DotProduct.Block left = multiplied ? row : zero;
+          DotProduct.Block right = multiplied ? vectors[cycle] : zero;
+          if (left.isMalformed() || right.isMalformed()) {
             wellFormed = false;
-            store(operands.malformed(), word, lane, -1);
+            store(malformed, word, lane, -1);
             store(operands.result(), word, lane, 0);
           } else {
             long c = addend(operands.addend(), word, lane);
@@ -50,8 +57,7 @@ final class MatrixLoop implements MatrixProduct.Loop {
                 operands.result(),
                 word,
                 lane,
-                product.apply(
-                    row, rowExponent, vectors[cycle], vectorExponent, c, spec().result()));
+                spec().product().apply(left, right, c, spec().result()));
           }
         }
       }
@@ -59,18 +65,12 @@ final class MatrixLoop implements MatrixProduct.Loop {
     return wellFormed;
   }
 
-  /** Collects a block from the long words of a MAB's four PEs, and returns its exponent. */
-  private int block(int[][] words, int high, int mab, long[] block) {
-    DotProduct product = spec().product();
-    int perPe = product.length() / Chip.PES_PER_MAB;
+  private void load(int[][] words, int high, int mab, long[] longWords, DotProduct.Block block) {
     int mabs = words[high].length / Chip.PES_PER_MAB;
     for (int pe = 0; pe < Chip.PES_PER_MAB; pe++) {
-      long longWord = Kernel.join(words[high][pe * mabs + mab], words[high + 1][pe * mabs + mab]);
-      for (int i = 0; i < perPe; i++) {
-        block[pe * perPe + i] = longWord >> (Long.SIZE - (i + 1) * product.format().bits());
-      }
+      longWords[pe] = Kernel.join(words[high][pe * mabs + mab], words[high + 1][pe * mabs + mab]);
     }
-    return product.blockExponent(block);
+    spec().product().load(longWords, block);
   }
 
   private boolean doubles() {

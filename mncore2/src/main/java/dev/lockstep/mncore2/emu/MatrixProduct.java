@@ -15,15 +15,18 @@ final class MatrixProduct {
    * @param matrix two words for each matrix row
    * @param vector indexed like a bus, as are the rest
    * @param result one a word, or a double in two
-   * @param malformed set to all ones for a result whose blocks are not block floats
    */
-  record Operands(
-      int[][] matrix, int[][] vector, int[][] addend, int[][] result, int[][] malformed) {}
+  record Operands(int[][] matrix, int[][] vector, int[][] addend, int[][] result) {}
 
   /** The exact product. */
   interface Loop {
-    /** Computes the matrix rows from {@code firstRow} to before {@code endRow}; others only add. */
-    boolean multiply(Operands operands, int firstRow, int endRow);
+    /**
+     * Computes the matrix rows from {@code firstRow} to before {@code endRow}; others only add.
+     *
+     * @param malformed set to all ones for a result whose blocks are not block floats
+     * @return whether there is no such result
+     */
+    boolean multiply(Operands operands, int[][] malformed, int firstRow, int endRow);
   }
 
   record Spec(DotProduct product, FloatFormat result, int size) {}
@@ -34,6 +37,7 @@ final class MatrixProduct {
 
   private final Rows rows;
   private final MatrixRegister register;
+  private @Nullable HostMatrix host;
 
   MatrixProduct(Rows rows, MatrixRegister register) {
     this.rows = rows;
@@ -52,25 +56,39 @@ final class MatrixProduct {
     }
     int words = Math.max(2, MauUnit.results(mau));
     Row[] result = Bus.filled(rows.zero());
-    Row[] malformed = Bus.filled(rows.zero());
     for (int i = 0; i < Bus.SIZE; i++) {
-      if (i % Chip.BUS_WORDS < words) {
-        result[i] = rows.make(shape);
-        malformed[i] = rows.copy(rows.zero(), shape);
-      }
+      result[i] = i % Chip.BUS_WORDS < words ? rows.make(shape) : result[i];
     }
     Operands operands =
         new Operands(
             lanes(matrix, Chip.BUS_WORDS, shape),
             lanes(vector.words, 2, shape),
             lanes(addend.words, words, shape),
-            lanes(result, words, shape),
-            lanes(malformed, words, shape));
+            lanes(result, words, shape));
+    Hot<Loop> hot = loop(mau);
+    if (shape == Shape.FULL
+        && precision != Precision.DOUBLE
+        && hot.isHot()
+        && host().multiply(spec(mau), operands)) {
+      return new Bus(result);
+    }
+    Row[] malformed = new Row[Bus.SIZE];
+    for (int i = 0; i < Bus.SIZE; i++) {
+      malformed[i] = i % Chip.BUS_WORDS < words ? rows.copy(rows.zero(), shape) : rows.zero();
+    }
     int firstRow = MauUnit.multiplies(mau, 0) ? 0 : size / 2;
     int endRow = MauUnit.multiplies(mau, Chip.PES_PER_MAB - 1) ? size : size / 2;
     boolean wellFormed =
-        loop(mau).loops(Shape.lanes(shape) * size * 4).multiply(operands, firstRow, endRow);
+        hot.loops(Shape.lanes(shape) * size * Chip.CYCLES)
+            .multiply(operands, lanes(malformed, words, shape), firstRow, endRow);
     return new Bus(result, wellFormed ? null : new Bus.Fault(MALFORMED, malformed));
+  }
+
+  private HostMatrix host() {
+    if (host == null) {
+      host = new HostMatrix();
+    }
+    return host;
   }
 
   /** Widens the first {@code used} rows of every four. */
@@ -88,11 +106,11 @@ final class MatrixProduct {
     if (hot != null) {
       return hot;
     }
-    Spec spec =
-        new Spec(
-            DotProduct.of(mau.precision()),
-            MauUnit.resultFormat(mau),
-            mau.precision().matrixSize());
-    return LOOPS.put(index, new Hot<>(Loop.class, new MatrixLoop(spec), spec));
+    return LOOPS.put(index, new Hot<>(Loop.class, new MatrixLoop(spec(mau)), spec(mau)));
+  }
+
+  private static Spec spec(Step.Mau mau) {
+    return new Spec(
+        DotProduct.of(mau.precision()), MauUnit.resultFormat(mau), mau.precision().matrixSize());
   }
 }

@@ -16,20 +16,24 @@ final class ReductionLoop implements ReductionNetwork.Loop {
   }
 
   @Override
-  public void fold(long[] values, int groups, int fanIn, int run) {
-    Reducer reducer = FIXED == null ? given : FIXED;
-    long[] inputs = new long[fanIn];
+  public void fold(long[] values, int groups, int run) {
     for (int group = 0; group < groups; group++) {
       for (int offset = 0; offset < run; offset++) {
-        for (int i = 0; i < fanIn; i++) {
-          inputs[i] = values[(group * fanIn + i) * run + offset];
-        }
-        long result = 0;
-        for (int shift = 0; shift < Long.SIZE; shift += reducer.format().bits()) {
-          result |= reducer.reduce(inputs, fanIn, shift) << shift;
-        }
-        values[group * run + offset] = result;
+        values[group * run + offset] =
+            longWord(values, group * reducer().fanIn() * run + offset, run);
       }
     }
+  }
+
+  private Reducer reducer() {
+    return FIXED == null ? given : FIXED;
+  }
+
+  private long longWord(long[] values, int first, int step) {
+    long result = 0;
+    for (int shift = 0; shift < Long.SIZE; shift += reducer().format().bits()) {
+      result |= reducer().reduce(values, first, step, shift) << shift;
+    }
+    return result;
   }
 }

@@ -8,12 +8,17 @@ import dev.lockstep.mncore2.isa.Reduction;
 final class ReductionNetwork {
   /** See {@link ReductionNetwork#fold}. */
   interface Loop {
-    void fold(long[] values, int groups, int fanIn, int run);
+    void fold(long[] values, int groups, int run);
   }
 
-  private static final int VARIANTS = 2 * Precision.ALL.size();
+  /** For each precision: fan-ins of 2, 4 and 8, each with and without narrowing. */
+  private static final int FORMS = 6;
+
+  private static final int VARIANTS = FORMS * Precision.ALL.size();
   private static final LazyTable<Hot<Loop>> LOOPS =
       new LazyTable<>(Reduction.Op.values().length * VARIANTS);
+
+  private static final ThreadLocal<HostSum> HOST = ThreadLocal.withInitial(HostSum::new);
 
   private ReductionNetwork() {}
 
@@ -25,13 +30,21 @@ final class ReductionNetwork {
       Reduction reduction, boolean narrow, long[] values, int groups, int fanIn, int run) {
     int index =
         reduction.op().ordinal() * VARIANTS
-            + reduction.precision().ordinal() * 2
+            + reduction.precision().ordinal() * FORMS
+            + fanIn / 4 * 2
             + (narrow ? 1 : 0);
     Hot<Loop> hot = LOOPS.get(index);
     if (hot == null) {
-      Reducer reducer = Reducer.of(reduction, narrow);
+      Reducer reducer = Reducer.of(reduction, fanIn, narrow);
       hot = LOOPS.put(index, new Hot<>(Loop.class, new ReductionLoop(reducer), reducer));
     }
-    hot.loops(groups * fanIn * run).fold(values, groups, fanIn, run);
+    Loop exact = hot.loops(groups * fanIn * run);
+    boolean singleSum =
+        reduction.op() == Reduction.Op.FLOAT_ADD && reduction.precision() == Precision.SINGLE;
+    if (singleSum && !narrow && hot.isHot() && groups * run >= HostFma.MIN_LANES) {
+      HOST.get().fold(Reducer.of(reduction, fanIn, false), values, groups, run);
+    } else {
+      exact.fold(values, groups, run);
+    }
   }
 }

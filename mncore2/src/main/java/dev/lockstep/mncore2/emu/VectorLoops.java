@@ -26,13 +26,14 @@ final class VectorLoops implements VectorUnit.Loops {
   public void doubles(int[][] a, int[][] b, int[][] c, int[][] z, int from, int to) {
     VectorUnit.Spec spec = FIXED == null ? given : FIXED;
     for (int i = from; i < to; i++) {
-      long result =
-          spec.datapath()
-              .fma(
-                  Kernel.join(a[0][i], a[1][i]),
-                  Kernel.join(b[0][i], b[1][i]),
-                  Kernel.join(c[0][i], c[1][i]),
-                  spec.result());
+      long x = Kernel.join(a[0][i], a[1][i]);
+      long y = Kernel.join(b[0][i], b[1][i]);
+      long addend = Kernel.join(c[0][i], c[1][i]);
+      boolean hostMay = FIXED != null && spec.result().bits() == Long.SIZE;
+      long result = hostMay ? HostDoubleFma.fma(x, y, addend) : HostDoubleFma.DOUBTFUL;
+      if (result == HostDoubleFma.DOUBTFUL) {
+        result = spec.datapath().fma(x, y, addend, spec.result());
+      }
       result <<= Long.SIZE - spec.result().bits();
       z[0][i] = (int) (result >>> Integer.SIZE);
       z[1][i] = (int) result;

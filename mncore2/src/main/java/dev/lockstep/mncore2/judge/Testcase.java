@@ -8,7 +8,6 @@ import dev.lockstep.mncore2.isa.DebugGet;
 import dev.lockstep.mncore2.isa.DebugRange;
 import dev.lockstep.mncore2.isa.Program;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +28,6 @@ public final class Testcase {
   final Program epilogue;
   final Program dumps;
   final List<Output> outputs = new ArrayList<>();
-
-  private final List<Tensor> inputs = new ArrayList<>();
 
   /** An output tensor; each of its lines answers one line of the dump. */
   record Output(Tensor expected, List<Annotation> lines) {
@@ -57,9 +54,7 @@ public final class Testcase {
     setup = Assembler.assemble(source, 1, solutionLine, Assembler.Comments.KEEP);
     epilogue = Assembler.assemble(source, solutionLine, outputLine, Assembler.Comments.DROP);
     dumps = Assembler.assemble(source, outputLine, source.lineCount(), Assembler.Comments.KEEP);
-    for (List<Annotation> lines : tensors(setup, false)) {
-      inputs.add(Tensor.of(source, lines));
-    }
+
     for (List<Annotation> lines : tensors(dumps, true)) {
       outputs.add(new Output(Tensor.of(source, lines), lines));
     }
@@ -77,8 +72,14 @@ public final class Testcase {
     return new Testcase(source);
   }
 
+  /**
+   * Returns the inputs as the comments give them. Judging needs only the statements, so these are
+   * read on request.
+   *
+   * @throws InputException if a comment is malformed
+   */
   public List<Tensor> inputs() {
-    return Collections.unmodifiableList(inputs);
+    return tensors(setup, false).stream().map(lines -> Tensor.of(source, lines)).toList();
   }
 
   public List<Tensor> expected() {
