@@ -97,6 +97,11 @@ public final class Assembler {
       add(DebugParser.debug(in, echo(text, codeEnd)), line, 1);
     } else if (in.acceptToken('r')) {
       add(DebugParser.load(in, echo(text, codeEnd)), line, 1);
+    } else if (in.acceptToken('c') || in.acceptToken('e') || in.acceptToken('f')) {
+      throw in.error(
+          in.position() - 1,
+          "unsupported",
+          "the vendor has not published the format of these host transfer lines");
     } else if (in.accept("mask")) {
       steps.maskStatement(in);
     } else if (in.accept("quit")) {

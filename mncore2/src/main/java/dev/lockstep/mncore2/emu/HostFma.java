@@ -85,6 +85,9 @@ final class HostFma {
 
   /** Returns the first lane in doubt from {@code from} on, or -1. */
   int nextDoubtful(int from, int n) {
+    if (from < n && doubts[from] != 0) {
+      return from;
+    }
     int offset = Arrays.mismatch(doubts, from, n, NO_DOUBTS, from, n);
     return offset < 0 ? -1 : from + offset;
   }

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * outputs with the expected values in their comments. It can judge any number of solutions.
  */
 public final class Testcase {
-  static final String SOLUTION_MARKER = "# ======= YOUR VSM WILL BE INSERTED HERE =======";
+  /** The line that stands for the solution. */
+  public static final String SOLUTION_MARKER = "# ======= YOUR VSM WILL BE INSERTED HERE =======";
 
   /** Only the MNIST edition has this. Code before it runs after the solution, and is not scored. */
   static final String OUTPUT_MARKER = "# ======= Output =======";

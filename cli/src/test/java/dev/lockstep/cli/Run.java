@@ -1,0 +1,27 @@
+package dev.lockstep.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/** The outcome of one command line. */
+record Run(int status, String out, String err) {
+  static final Path EXAMPLES = Path.of(System.getProperty("lockstep.root"), "examples/mncore2");
+
+  static Run of(String input, Object... arguments) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    Terminal terminal =
+        new Terminal(
+            new ByteArrayInputStream(input.getBytes(UTF_8)),
+            new PrintWriter(out),
+            new PrintWriter(err));
+    int status =
+        Main.run(Stream.of(arguments).map(Object::toString).toArray(String[]::new), terminal);
+    return new Run(status, out.toString(), err.toString());
+  }
+}
