@@ -3,6 +3,7 @@ package dev.lockstep.bench;
 import dev.lockstep.mncore2.emu.Emulator;
 import dev.lockstep.mncore2.isa.Precision;
 import dev.lockstep.mncore2.isa.Program;
+import java.util.stream.Stream;
 
 /**
  * A program with the same count of each opcode, and the same transfer sizes, as the MNIST training
@@ -101,9 +102,16 @@ final class TrainingStep {
     int words = program.peWords() + program.mvWords();
     Emulator oneCore = DenseChip.of(Precision.PSEUDO_SINGLE, 1);
     Emulator twoCores = DenseChip.of(Precision.PSEUDO_SINGLE, 2);
+    Emulator neighbour = DenseChip.of(Precision.PSEUDO_SINGLE, 1);
     double[] seconds =
         Stopwatch.medians(
-            5, () -> oneCore.run(program, _ -> {}), () -> twoCores.run(program, _ -> {}));
+            5,
+            () -> oneCore.run(program, _ -> {}),
+            () -> twoCores.run(program, _ -> {}),
+            () ->
+                Stream.of(oneCore, neighbour)
+                    .parallel()
+                    .forEach(chip -> chip.run(program, _ -> {})));
     double rate = words / seconds[0];
     System.out.printf("%,d words%n", words);
     System.out.printf(
@@ -112,5 +120,8 @@ final class TrainingStep {
     System.out.printf(
         "two cores: %,.0f words/s; %.2f times one core%n",
         words / seconds[1], seconds[0] / seconds[1]);
+    System.out.printf(
+        "two separate runs at once, the most that this machine allows: %.2f times%n",
+        2 * seconds[0] / seconds[2]);
   }
 }

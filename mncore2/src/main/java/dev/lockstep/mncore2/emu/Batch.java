@@ -73,7 +73,8 @@ final class Batch implements AutoCloseable {
 
   private void runShare(int member, int members) {
     Block[] blocks = chip.distinctBlocks();
-    for (int number = member; number < blocks.length; number += members) {
+    int end = blocks.length * (member + 1) / members;
+    for (int number = blocks.length * member / members; number < end; number++) {
       for (int i = 0; i < steps.size(); i++) {
         if (tracer != null) {
           tracer.running(entries.get(i));
