@@ -9,5 +9,13 @@
   </parent>
 
   <artifactId>lockstep-core</artifactId>
-  <description>Source text, diagnostics, bit fields and files.</description>
+  <description>Source text, diagnostics, bit fields, tensors and files.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-csv</artifactId>
+      <version>1.14.1</version>
+    </dependency>
+  </dependencies>
 </project>

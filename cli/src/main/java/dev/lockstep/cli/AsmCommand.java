@@ -1,6 +1,7 @@
 package dev.lockstep.cli;
 
 import dev.lockstep.mncore2.asm.Assembler;
+import dev.lockstep.mncore2.isa.InstructionMode;
 import dev.lockstep.mncore2.isa.Program;
 import java.util.List;
 import org.apache.commons.cli.CommandLine;
@@ -30,7 +31,10 @@ final class AsmCommand implements Command {
     }
     String file = line.getArgList().getFirst();
     Program program = Assembler.assemble(terminal.read(file));
-    terminal.write(line.getOptionValue(OUTPUT, Terminal.STANDARD_STREAM), file, program::writeAsm);
+    terminal.write(
+        line.getOptionValue(OUTPUT, Terminal.STANDARD_STREAM),
+        file,
+        out -> program.writeAsm(InstructionMode.FLAT, out));
     return true;
   }
 }

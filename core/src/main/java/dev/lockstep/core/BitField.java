@@ -19,6 +19,11 @@ public record BitField(int position, int width) {
     return new String(digits);
   }
 
+  /** Returns the field's value as the characters 0 and 1. */
+  public String digits(long[] word) {
+    return Integer.toBinaryString(get(word) | (1 << width)).substring(1);
+  }
+
   public int get(long[] word) {
     int index = position / Long.SIZE;
     int offset = position % Long.SIZE;

@@ -10,7 +10,18 @@ import org.jspecify.annotations.Nullable;
  * @param fix what mends it
  */
 public record Diagnostic(
-    Span span, String rule, String message, @Nullable Note related, @Nullable String fix) {
+    Severity severity,
+    Span span,
+    String rule,
+    String message,
+    @Nullable Note related,
+    @Nullable String fix) {
+  /** An error stops the tool, and a warning does not. */
+  public enum Severity {
+    ERROR,
+    WARNING
+  }
+
   /** A second place, and its part in the mistake. */
   public record Note(Span span, String message) {}
 
@@ -18,21 +29,36 @@ public record Diagnostic(
   private static final int EXCERPT_WIDTH = 160;
 
   public static Diagnostic error(Span span, String rule, String message) {
-    return new Diagnostic(span, rule, message, null, null);
+    return new Diagnostic(Severity.ERROR, span, rule, message, null, null);
+  }
+
+  public static Diagnostic warning(Span span, String rule, String message) {
+    return error(span, rule, message).asWarning();
+  }
+
+  public Diagnostic asWarning() {
+    return new Diagnostic(Severity.WARNING, span, rule, message, related, fix);
   }
 
   public Diagnostic withNote(Span other, String note) {
-    return new Diagnostic(span, rule, message, new Note(other, note), fix);
+    return new Diagnostic(severity, span, rule, message, new Note(other, note), fix);
   }
 
   public Diagnostic withFix(@Nullable String advice) {
-    return new Diagnostic(span, rule, message, related, advice);
+    return new Diagnostic(severity, span, rule, message, related, advice);
   }
 
   /** Renders the diagnostic for a terminal, with the source lines and carets under them. */
   public String render() {
     StringBuilder out = new StringBuilder();
-    appendPlace(out, span, "error: " + shorten(message) + " [" + rule + "]");
+    appendPlace(
+        out,
+        span,
+        (severity == Severity.ERROR ? "error: " : "warning: ")
+            + shorten(message)
+            + " ["
+            + rule
+            + "]");
     if (related != null) {
       appendPlace(out, related.span(), "note: " + related.message());
     }

@@ -3,8 +3,9 @@ package dev.lockstep.core;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.Locale;
 
-/** Writes doubles in the notations that other tools' outputs use. */
+/** Reads and writes floats in the notations that other tools use. */
 public final class FloatText {
   private static final MathContext SIX_DIGITS = new MathContext(6, RoundingMode.HALF_EVEN);
 
@@ -24,6 +25,32 @@ public final class FloatText {
       return special(value, "0.0");
     }
     return layOut(BigDecimal.valueOf(value), 16, ".0");
+  }
+
+  /**
+   * Reads a float as C and Python do: decimal or hex, with {@code inf} and {@code nan} in any case.
+   *
+   * @throws NumberFormatException if the text is not one
+   */
+  public static double parse(String text) {
+    return Double.parseDouble(javaForm(text));
+  }
+
+  /** Reads a float as {@link #parse} does, rounding it once to single precision. */
+  public static float parseSingle(String text) {
+    return Float.parseFloat(javaForm(text));
+  }
+
+  private static String javaForm(String text) {
+    String lower = text.toLowerCase(Locale.ROOT);
+    if (lower.contains("0x") && !lower.contains("p")) {
+      return lower + "p0";
+    }
+    if (lower.contains("n")) {
+      return lower.replace("infinity", "inf").replace("inf", "Infinity").replace("nan", "NaN");
+    }
+    // Java would take a final f or d as a type suffix.
+    return (lower.endsWith("f") || lower.endsWith("d")) ? "" : lower;
   }
 
   private static String special(double value, String zero) {

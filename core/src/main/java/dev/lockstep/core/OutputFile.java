@@ -1,6 +1,11 @@
 package dev.lockstep.core;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,6 +20,11 @@ public final class OutputFile {
     void writeTo(Writer writer) throws IOException;
   }
 
+  /** Produces the bytes of a file. */
+  public interface Bytes {
+    void writeTo(OutputStream stream) throws IOException;
+  }
+
   private OutputFile() {}
 
   /**
@@ -23,6 +33,17 @@ public final class OutputFile {
    * @throws InputException if the file cannot be written
    */
   public static void write(Path file, Content content) {
+    writeBytes(
+        file,
+        stream -> {
+          Writer writer = new BufferedWriter(new OutputStreamWriter(stream, UTF_8));
+          content.writeTo(writer);
+          writer.flush();
+        });
+  }
+
+  /** Writes bytes as {@link #write} does text. */
+  public static void writeBytes(Path file, Bytes content) {
     try {
       if (!Files.exists(file)) {
         replace(file, content);
@@ -37,7 +58,7 @@ public final class OutputFile {
     }
   }
 
-  private static void replace(Path file, Content content) throws IOException {
+  private static void replace(Path file, Bytes content) throws IOException {
     Path temporary = file.resolveSibling(".lockstep-" + System.nanoTime() + ".tmp");
     try {
       writeDirectly(temporary, content, StandardOpenOption.CREATE_NEW);
@@ -51,10 +72,10 @@ public final class OutputFile {
     }
   }
 
-  private static void writeDirectly(Path file, Content content, StandardOpenOption option)
+  private static void writeDirectly(Path file, Bytes content, StandardOpenOption option)
       throws IOException {
-    try (Writer writer = Files.newBufferedWriter(file, option)) {
-      content.writeTo(writer);
+    try (OutputStream stream = Files.newOutputStream(file, option)) {
+      content.writeTo(stream);
     }
   }
 }

@@ -47,8 +47,13 @@ public final class Source {
    * @throws InputException if it cannot be read, is too large or is binary
    */
   public static Source read(Path file) {
+    return of(file.toString(), new String(bytes(file), UTF_8));
+  }
+
+  /** Reads any file, under the same limit. */
+  static byte[] bytes(Path file) {
     try (InputStream stream = Files.newInputStream(file)) {
-      return read(file.toString(), stream);
+      return bytes(file.toString(), stream);
     } catch (IOException e) {
       throw InputException.ofFile(file.toString(), "read", e);
     }
@@ -56,13 +61,17 @@ public final class Source {
 
   /** Reads a UTF-8 stream to its end, under the same rules as {@link #read(Path)}. */
   public static Source read(String name, InputStream stream) throws IOException {
+    return of(name, new String(bytes(name, stream), UTF_8));
+  }
+
+  private static byte[] bytes(String name, InputStream stream) throws IOException {
     byte[] bytes = stream.readNBytes(MAX_BYTES + 1);
     if (bytes.length > MAX_BYTES) {
       throw new InputException(
           Diagnostic.error(
               Span.ofFile(name), "limit", "the file is larger than " + (MAX_BYTES >> 20) + " MiB"));
     }
-    return of(name, new String(bytes, UTF_8));
+    return bytes;
   }
 
   public String name() {

@@ -1,5 +1,6 @@
 package dev.lockstep.mncore2.asm;
 
+import dev.lockstep.core.Cursor;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.Diagnostics;
 import dev.lockstep.core.InputException;
@@ -11,17 +12,21 @@ import dev.lockstep.mncore2.isa.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 
 /** Assembles VSM to flat machine words, under the rules that the vendor's assembler enforces. */
 public final class Assembler {
   /** The most words that a program may have. */
   public static final int MAX_WORDS = 1 << 23;
 
+  /** The rules, other than hazards, that a line breaks only because of the lines before it. */
+  public static final Set<String> CONTEXT_RULES = Set.of("turnaround", "forwarding");
+
   private final Source source;
   private final Comments comments;
-  private final Diagnostics diagnostics = new Diagnostics();
-  private final StepAssembler steps = new StepAssembler();
-  private final HazardChecker hazards = new HazardChecker(diagnostics);
+  private final Diagnostics diagnostics;
+  private final StepAssembler steps;
+  private final HazardChecker hazards;
   private final List<Program.Entry> entries = new ArrayList<>();
   private boolean sawStatement;
   private boolean quit;
@@ -32,7 +37,10 @@ public final class Assembler {
     DROP
   }
 
-  private Assembler(Source source, Comments comments) {
+  private Assembler(Source source, Comments comments, Diagnostics diagnostics) {
+    this.diagnostics = diagnostics;
+    this.steps = new StepAssembler(diagnostics);
+    this.hazards = new HazardChecker(diagnostics);
     this.source = source;
     this.comments = comments;
   }
@@ -43,23 +51,27 @@ public final class Assembler {
    * @throws InputException with every mistake found, or if the file has no statement
    */
   public static Program assemble(Source source) {
-    return assemble(source, Comments.KEEP);
+    return assemble(source, Comments.KEEP, new Diagnostics());
   }
 
-  /** Assembles a whole file, as {@link #assemble(Source)} does. */
-  public static Program assemble(Source source, Comments comments) {
-    Assembler assembler = new Assembler(source, comments);
+  /** Assembles a whole file, with a collector that may waive {@link #CONTEXT_RULES} and hazards. */
+  public static Program assemble(Source source, Comments comments, Diagnostics diagnostics) {
+    Assembler assembler = new Assembler(source, comments, diagnostics);
     Program program = assembler.lines(1, source.lineCount());
     if (!assembler.sawStatement) {
-      throw new InputException(
-          Diagnostic.error(source.at(1), "empty", "the file has no statements"));
+      throw empty(source);
     }
     return program;
   }
 
+  static InputException empty(Source source) {
+    return new InputException(
+        Diagnostic.error(source.at(1), "empty", "the file has no statements"));
+  }
+
   /** Assembles the lines from {@code first} to {@code last}, which may hold no statement. */
   public static Program assemble(Source source, int first, int last, Comments comments) {
-    return new Assembler(source, comments).lines(first, last);
+    return new Assembler(source, comments, new Diagnostics()).lines(first, last);
   }
 
   /** Returns the index at which a line's comment begins, or its length. */

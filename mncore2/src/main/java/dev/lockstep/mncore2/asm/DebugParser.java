@@ -1,5 +1,6 @@
 package dev.lockstep.mncore2.asm;
 
+import dev.lockstep.core.Cursor;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.mncore2.isa.Chip;
@@ -113,7 +114,11 @@ final class DebugParser {
       throw in.error(start, "operand", "`c` and `b` select within a group, so `n` must come first");
     }
     in.skipBlanks();
+    int countStart = in.position();
     int count = in.number(10, "the count", memory.size() + 1);
+    if (count == 0) {
+      throw in.error(countStart, "range", "the count must be at least 1");
+    }
     in.expectBreak("the count");
     boolean wholeLongWords = memory == Memory.T || memory.level() == Level.GROUP;
     return new DebugRange(

@@ -1,5 +1,6 @@
 package dev.lockstep.mncore2.asm;
 
+import dev.lockstep.core.Cursor;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Span;
@@ -22,8 +23,6 @@ import java.util.Optional;
 final class ExpressionParser {
   /** The vendor's assembler reads the shift of {@code l1bmd} as a byte. */
   private static final int SHIFT_LIMIT = 256;
-
-  private static final int MIN_BLOCK_FLOAT_BITS = 6;
 
   private ExpressionParser() {}
 
@@ -112,7 +111,8 @@ final class ExpressionParser {
   private static int blockFloatBits(Cursor in) {
     int start = in.position();
     int bits = (in.accept('/') && in.atDigit()) ? in.number("the length", Integer.MAX_VALUE) : 0;
-    if (bits < MIN_BLOCK_FLOAT_BITS || bits > FloatFormat.HALF.mantissaBits()) {
+    int dropped = FloatFormat.HALF.mantissaBits() - bits;
+    if (dropped < 0 || dropped > AluOp.MAX_DROPPED_BITS) {
       throw in.error(start, "range", "a half block float needs its mantissa length, `/6` to `/9`");
     }
     return bits;

@@ -1,9 +1,10 @@
 package dev.lockstep.mncore2.asm;
 
+import dev.lockstep.core.Cursor;
 import dev.lockstep.core.Diagnostic;
+import dev.lockstep.core.FloatText;
 import dev.lockstep.core.InputException;
 import dev.lockstep.mncore2.arith.FloatFormat;
-import java.util.Locale;
 
 /** Parses the payload of {@code imm}. */
 final class Immediates {
@@ -52,16 +53,8 @@ final class Immediates {
   /** Reads a float as C's strtof does, and returns its bits. */
   private static int single(Cursor in) {
     int start = in.position();
-    String literal = in.until("\" \t;").toLowerCase(Locale.ROOT);
-    boolean hex = literal.contains("0x");
-    String javaForm =
-        (hex && !literal.contains("p"))
-            ? literal + "p0"
-            : literal.replace("infinity", "inf").replace("inf", "Infinity").replace("nan", "NaN");
     try {
-      // Java would take a final f or d as a type suffix.
-      return Float.floatToRawIntBits(
-          Float.parseFloat((javaForm.endsWith("f") || javaForm.endsWith("d")) ? "" : javaForm));
+      return Float.floatToRawIntBits(FloatText.parseSingle(in.until("\" \t;")));
     } catch (NumberFormatException _) {
       throw in.error(start, "operand", "`" + in.since(start) + "` is not a floating-point number");
     }

@@ -1,8 +1,7 @@
 package dev.lockstep.mncore2.asm;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.lockstep.core.BitField;
+import dev.lockstep.core.Cursor;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Span;
@@ -15,25 +14,11 @@ import dev.lockstep.mncore2.isa.MvWord;
 import dev.lockstep.mncore2.isa.Opcode;
 import dev.lockstep.mncore2.isa.Reduction;
 import java.util.List;
-import java.util.Map;
 import java.util.StringJoiner;
 
 /** Parses and encodes one MV line. */
 final class MvAssembler {
   private static final int NOT_GIVEN = -1;
-
-  /**
-   * The forms that exist, as {@code source>destination}. A letter is the memory, and {@code @}
-   * marks an end that names its group.
-   */
-  private static final Map<MvMode, List<String>> FORMS =
-      Map.of(
-          MvMode.SINGLE, List.of("p@>d@", "d@>p@", "p@>c@", "c@>p@", "d@>c@", "c@>d@", "p@>p@"),
-          MvMode.PARALLEL, List.of("p>c", "c>p", "d>c", "c>d"),
-          MvMode.PAIR, List.of("d>c", "c>d", "c@>p@"),
-          MvMode.QUAD, List.of("d>c", "c>d"),
-          MvMode.ALL, List.of("p@>c", "c>p@", "d>c", "c>d"),
-          MvMode.DISTRIBUTE, List.of("p@>c", "c>p@", "p@>d", "d>p@"));
 
   private final Cursor in;
   private final long[] bits = BitField.newWord(MvFields.BITS);
@@ -107,14 +92,13 @@ final class MvAssembler {
   }
 
   private static boolean exists(MvMode mode, boolean reduces, String form) {
-    return requireNonNull(FORMS.get(mode)).contains(form)
-        && (!mode.isShared() || reduces == form.startsWith("c"));
+    return mode.forms().contains(form) && (!mode.isShared() || reduces == form.startsWith("c"));
   }
 
   private static String describeForms(Opcode.Mv opcode) {
     StringJoiner forms = new StringJoiner(", ");
     for (MvMode mode : MvMode.values()) {
-      for (String form : requireNonNull(FORMS.get(mode))) {
+      for (String form : mode.forms()) {
         if (mode.copyMnemonic().equals(opcode.mode().copyMnemonic())
             && exists(mode, opcode.reduction() != null, form)) {
           forms.add("`$" + form.replace(">", " $").replace("c", "lc").replace("@", "@g") + "`");

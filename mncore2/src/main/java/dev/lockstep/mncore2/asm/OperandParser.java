@@ -1,5 +1,6 @@
 package dev.lockstep.mncore2.asm;
 
+import dev.lockstep.core.Cursor;
 import dev.lockstep.core.InputException;
 import dev.lockstep.mncore2.isa.Chip;
 import dev.lockstep.mncore2.isa.Input;

@@ -1,7 +1,9 @@
 package dev.lockstep.mncore2.asm;
 
 import dev.lockstep.core.BitField;
+import dev.lockstep.core.Cursor;
 import dev.lockstep.core.Diagnostic;
+import dev.lockstep.core.Diagnostics;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Span;
 import dev.lockstep.mncore2.isa.Chip;
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Assembles PE lines in order, keeping what one line leaves to the next. */
 final class StepAssembler {
+  private final Diagnostics diagnostics;
   private Step.Mask standingMask = new Step.Mask(0, false);
   private int standingTargets;
 
@@ -25,6 +28,10 @@ final class StepAssembler {
 
   /** A word, and how many times its line issues it. */
   record Issue(PeWord word, int count) {}
+
+  StepAssembler(Diagnostics diagnostics) {
+    this.diagnostics = diagnostics;
+  }
 
   /** mask statement = "mask" ["l" | "ll"] {memory letter} entry. It holds until the next one. */
   void maskStatement(Cursor in) {
@@ -157,14 +164,13 @@ final class StepAssembler {
       return;
     }
     if (held == null) {
-      throw new InputException(
+      diagnostics.add(
           Diagnostic.error(wanted.span(), "turnaround", "the turnaround register is empty here")
               .withFix("send to L1BM or `$lbi` first; each value sent is read once"));
-    }
-    if (held.mode() != wanted.mode()
+    } else if (held.mode() != wanted.mode()
         || held.doubleWidth() != wanted.doubleWidth()
         || held.rotation() != wanted.rotation()) {
-      throw new InputException(
+      diagnostics.add(
           Diagnostic.error(
                   wanted.span(),
                   "turnaround",

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * hardware has no interlocks, so a read that comes too soon gets stale data.
  */
 public final class HazardChecker {
+  /** The name of the rule in its diagnostics. */
+  public static final String RULE = "hazard";
+
   /** The most steps other than nops in a program whose first MV is known to be let off. */
   private static final int SHORT_PROGRAM = 6;
 
@@ -129,7 +132,8 @@ public final class HazardChecker {
           && (hazard.write().afterAnyMove() || busySteps <= SHORT_PROGRAM);
     }
     return read.route() == Route.REGISTER_READ
-        && !read.hasStride()
+        && read.memory() != Memory.T
+        && !decoded.read(read.memory()).hasStride()
         && staleValues.defer(
             decoded, Input.of(read.memory()), hazard.cycles(), describe(entry, hazard));
   }
@@ -177,7 +181,7 @@ public final class HazardChecker {
             : "written here, which blocks reads of any address for ";
     return Diagnostic.error(
             entry.span(),
-            "hazard",
+            RULE,
             resource + " is read " + counted(hazard.missing(), "cycle") + " too soon after a write")
         .withNote(hazard.write().entry().span(), reason + hazard.rule().cycles() + " cycles")
         .withFix("insert " + counted(nops(hazard), "nop") + " before line " + entry.line());

@@ -36,14 +36,6 @@ record Touch(Route route, Memory memory, int l1bs, int[] starts, int length) {
     return ((address - starts[0]) & (memory.size() - 1)) < Chip.CYCLES * length;
   }
 
-  /** Tells whether the addresses step evenly, so that they need no list. */
-  boolean hasStride() {
-    int stride = starts[1] - starts[0];
-    return (((starts[2] - starts[1] - stride) | (starts[3] - starts[2] - stride))
-            & (memory.size() - 1))
-        == 0;
-  }
-
   static List<Touch> of(Step step) {
     List<Touch> touches = new ArrayList<>();
     boolean indirect = false;

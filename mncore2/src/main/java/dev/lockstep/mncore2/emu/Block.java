@@ -87,7 +87,7 @@ final class Block {
     @Nullable Bus[] results = new Bus[Unit.ALL.size()];
     Step.Store flagStore = flagStore(step);
     Bus flags = compute(step, results, flagStore == null ? null : flagStore.unit());
-    if (step.flushed() == Unit.MATRIX_READ || storesFrom(step, Unit.MATRIX_READ)) {
+    if (step.flushed() == Unit.MATRIX_READ || step.storesFrom(Unit.MATRIX_READ)) {
       results[Unit.MATRIX_READ.ordinal()] = matrix.read(step.matrixRead());
     }
     transfer(step, results);
@@ -109,15 +109,6 @@ final class Block {
   private static Step.@Nullable Store flagStore(Step step) {
     Step.Store last = step.stores().isEmpty() ? null : step.stores().getLast();
     return (last != null && last.access().memory() == Memory.MASK_REGISTER) ? last : null;
-  }
-
-  private static boolean storesFrom(Step step, Unit unit) {
-    for (int i = 0; i < step.stores().size(); i++) {
-      if (step.stores().get(i).unit() == unit) {
-        return true;
-      }
-    }
-    return false;
   }
 
   /** Runs the ALU and the MAU, and returns the flags of the one that is asked for them. */

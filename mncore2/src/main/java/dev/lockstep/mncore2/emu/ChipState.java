@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** All memories of the chip. While the eight L2Bs are equal, one block stands for them. */
 final class ChipState {
+  private static final long NUMBERED_FROM = 0x80000;
+
   private final boolean share;
   private final @Nullable Noise noise;
   private final @Nullable Tracer tracer;
@@ -14,13 +16,14 @@ final class ChipState {
   private final PagedMemory[] dram = new PagedMemory[Chip.GROUPS];
   private Block[] blocks;
 
-  ChipState(boolean share, @Nullable Noise noise, @Nullable Tracer tracer) {
-    this.share = share;
-    this.noise = noise;
+  ChipState(Emulator.Options options, @Nullable Tracer tracer) {
+    this.share = options.shareRows();
+    this.noise = options.dirty() ? new Noise(0) : null;
+    Background offChip = options.numberedDram() ? address -> NUMBERED_FROM - address : null;
     this.tracer = tracer;
     for (int group = 0; group < Chip.GROUPS; group++) {
-      pdm[group] = new PagedMemory(Memory.PDM, group, null, tracer);
-      dram[group] = new PagedMemory(Memory.DRAM, group, null, tracer);
+      pdm[group] = new PagedMemory(Memory.PDM, group, offChip, tracer);
+      dram[group] = new PagedMemory(Memory.DRAM, group, offChip, tracer);
     }
     blocks = new Block[] {new Block(0, share, Noise.derive(noise, 0), tracer)};
     if (!share || noise != null || tracer != null) {

@@ -3,7 +3,6 @@ package dev.lockstep.mncore2.emu;
 import dev.lockstep.mncore2.isa.Chip;
 import dev.lockstep.mncore2.isa.DebugGet;
 import dev.lockstep.mncore2.isa.DebugRange;
-import dev.lockstep.mncore2.isa.DebugSet;
 import dev.lockstep.mncore2.isa.Level;
 import dev.lockstep.mncore2.isa.Memory;
 import java.util.function.Consumer;
@@ -19,8 +18,13 @@ final class DebugPort {
     this.tracer = tracer;
   }
 
-  void set(DebugSet set) {
-    DebugRange range = set.range();
+  void set(DebugRange range, long[] payload) {
+    if (range.memory().level() == Level.GROUP) {
+      for (int group : range.units(Level.GROUP)) {
+        chip.paged(range.memory(), group).write(range.address(), payload, 0, range.count());
+      }
+      return;
+    }
     if (range.selector(Level.GROUP) != DebugRange.EVERY
         || range.selector(Level.L2B) != DebugRange.EVERY) {
       chip.separate();
@@ -30,7 +34,7 @@ final class DebugPort {
     int[] l2bs = chip.isSeparate() ? range.units(Level.L2B) : new int[] {0};
     for (int index = 0; index < range.count(); index++) {
       for (int word = 0; word < range.words(); word += inPes ? 1 : 2) {
-        long value = set.payload()[index * longWords + word / 2];
+        long value = payload[index * longWords + word / 2];
         int address = range.cell(index, word);
         for (int l2b : l2bs) {
           Block block = chip.block(l2b);
@@ -91,8 +95,8 @@ final class DebugPort {
         continue;
       }
       for (int index = 0; index < range.count(); index++) {
-        long upper = longWord(memory, unit, range, index, 0);
-        long lower = range.words() > 2 ? longWord(memory, unit, range, index, 2) : 0;
+        long upper = longWord(memory, unit, range.cell(index, 0), range.words() > 1);
+        long lower = range.words() > 2 ? longWord(memory, unit, range.cell(index, 2), true) : 0;
         dump.accept(new DumpLine(get, memory, unit, range.shownAddress(index), upper, lower));
       }
     }
@@ -113,8 +117,8 @@ final class DebugPort {
     }
   }
 
-  private long longWord(Memory memory, int unit, DebugRange range, int index, int word) {
-    int address = range.cell(index, word);
+  /** Reads a long word or, in a PE memory and if not {@code whole}, just its upper half. */
+  long longWord(Memory memory, int unit, int address, boolean whole) {
     if (memory == Memory.L1BM) {
       return chip.block(unit / Chip.L1BS_PER_L2B).l1Memory.get(address, unit);
     }
@@ -122,7 +126,7 @@ final class DebugPort {
       return chip.paged(memory, unit).get(address);
     }
     Cells cells = chip.block(unit / Chip.PES_PER_L2B).memories.cells(memory);
-    int low = range.words() == 1 ? 0 : valueIn(cells.get(address + 1), unit);
+    int low = whole ? valueIn(cells.get(address + 1), unit) : 0;
     return Kernel.join(valueIn(cells.get(address), unit), low);
   }
 

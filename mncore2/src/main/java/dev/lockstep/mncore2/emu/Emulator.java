@@ -1,6 +1,7 @@
 package dev.lockstep.mncore2.emu;
 
 import dev.lockstep.mncore2.isa.DebugGet;
+import dev.lockstep.mncore2.isa.DebugRange;
 import dev.lockstep.mncore2.isa.DebugSet;
 import dev.lockstep.mncore2.isa.DramLoad;
 import dev.lockstep.mncore2.isa.Input;
@@ -35,13 +36,18 @@ public final class Emulator {
   private boolean lastStepSentAddresses;
 
   /**
-   * How an emulator is set up. Only {@code dirty} can change a result.
+   * How an emulator is set up. Only the last two can change a result.
    *
    * @param threads the most cores to use
    * @param shareRows whether PEs that hold the same values are stored and computed once
    * @param dirty whether on-chip memory starts as repeatable random bits, and not as zeros
+   * @param numberedDram whether a long word of DRAM or PDM starts as 0x80000 less its address
    */
-  public record Options(int threads, boolean shareRows, boolean dirty) {
+  public record Options(int threads, boolean shareRows, boolean dirty, boolean numberedDram) {
+    public Options(int threads, boolean shareRows, boolean dirty) {
+      this(threads, shareRows, dirty, false);
+    }
+
     public static Options defaults() {
       return new Options(Runtime.getRuntime().availableProcessors(), true, false);
     }
@@ -55,7 +61,7 @@ public final class Emulator {
   public Emulator(Options options, @Nullable WriteObserver observer) {
     threads = options.threads();
     tracer = observer == null ? null : new Tracer(observer);
-    chip = new ChipState(options.shareRows(), options.dirty() ? new Noise(0) : null, tracer);
+    chip = new ChipState(options, tracer);
     moves = new MoveUnit(chip);
     debug = new DebugPort(chip, tracer);
   }
@@ -79,6 +85,25 @@ public final class Emulator {
     }
   }
 
+  /** Marks a transfer with a tag as finished, as one from the host does. */
+  public void signal(int tag) {
+    finished[tag] = (byte) Math.min(2, finished[tag] + 1);
+  }
+
+  /**
+   * Returns the long word at an address, which in a PE memory must be even.
+   *
+   * @param unit the PE, L1B, L2B or group, numbered over the whole chip
+   */
+  public long read(Memory memory, int unit, int address) {
+    return debug.longWord(memory, unit, address, true);
+  }
+
+  /** Sets the cells that a range selects, as {@code d set} does, but in PDM and DRAM too. */
+  public void write(DebugRange range, long... longWords) {
+    debug.set(range, longWords);
+  }
+
   private void issue(Program.Entry entry, Batch batch, Consumer<DumpLine> dump) {
     Statement statement = entry.statement();
     if (statement instanceof PeWord word) {
@@ -96,9 +121,9 @@ public final class Emulator {
     }
     if (move != null) {
       moves.execute(move);
-      finished[move.tag()] = (byte) Math.min(2, finished[move.tag()] + 1);
+      signal(move.tag());
     } else if (statement instanceof DebugSet set) {
-      debug.set(set);
+      debug.set(set.range(), set.payload());
     } else if (statement instanceof DebugGet get) {
       debug.get(get, dump);
     } else if (statement instanceof DramLoad load) {
@@ -136,7 +161,7 @@ public final class Emulator {
       throw new MachineFault(
           "wait",
           finished[tag] == 0
-              ? "this wait can never end: no earlier MV with tag " + name + " is left to wait for"
+              ? "this wait can never end: no transfer with tag " + name + " is left to wait for"
               : "two MVs with tag " + name + " are outstanding; wait for each before the next");
     }
     finished[tag] = 0;

@@ -4,12 +4,13 @@ import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Repeatable random bits that stand for what earlier programs left in a memory. */
-record Noise(long seed) {
+record Noise(long seed) implements Background {
   static @Nullable Noise derive(@Nullable Noise parent, int child) {
     return parent == null ? null : new Noise(parent.at(child));
   }
 
-  long at(int index) {
+  @Override
+  public long at(int index) {
     return new SplittableRandom(seed + index).nextLong();
   }
 }

@@ -10,14 +10,14 @@ final class PagedMemory {
 
   private final Memory kind;
   private final int unit;
-  private final @Nullable Noise noise;
+  private final @Nullable Background background;
   private final @Nullable Tracer tracer;
   private long[] @Nullable [] pages = new long[0][];
 
-  PagedMemory(Memory kind, int unit, @Nullable Noise noise, @Nullable Tracer tracer) {
+  PagedMemory(Memory kind, int unit, @Nullable Background background, @Nullable Tracer tracer) {
     this.kind = kind;
     this.unit = unit;
-    this.noise = noise;
+    this.background = background;
     this.tracer = tracer;
   }
 
@@ -40,7 +40,7 @@ final class PagedMemory {
       int at = (address + done) & (kind.size() - 1);
       int length = Math.min(count - done, PAGE - at % PAGE);
       long[] page =
-          noise != null ? page(at / PAGE) : at / PAGE < pages.length ? pages[at / PAGE] : null;
+          background != null ? page(at / PAGE) : at / PAGE < pages.length ? pages[at / PAGE] : null;
       if (page == null) {
         Arrays.fill(to, offset + done, offset + done + length, 0);
       } else {
@@ -69,8 +69,8 @@ final class PagedMemory {
     long[] page = pages[number];
     if (page == null) {
       page = new long[PAGE];
-      for (int i = 0; noise != null && i < PAGE; i++) {
-        page[i] = noise.at(number * PAGE + i);
+      for (int i = 0; background != null && i < PAGE; i++) {
+        page[i] = background.at(number * PAGE + i);
       }
       pages[number] = page;
     }

@@ -69,6 +69,9 @@ public enum AluOp {
 
   public static final int FLOAT_TO_INTEGER_SELECTOR = 7;
 
+  /** A half block float keeps 6 to 9 of its mantissa bits; the selector counts the others. */
+  public static final int MAX_DROPPED_BITS = 3;
+
   private final String mnemonic;
   private final int code;
   private final Types types;
@@ -107,6 +110,12 @@ public enum AluOp {
 
   public int inputs() {
     return inputs;
+  }
+
+  boolean hasPrecision(Precision precision) {
+    return types == Types.NONE
+        || types.allows(precision.floatLetter())
+        || types.allows(precision.integerLetter());
   }
 
   public boolean isBlockFloat() {

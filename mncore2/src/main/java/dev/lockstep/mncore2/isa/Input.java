@@ -35,12 +35,12 @@ public enum Input {
   }
 
   static Input ofAluCode(int code) {
-    for (Input input : ALL) {
-      if (input.aluCode == code) {
-        return input;
+    for (int i = 0; i < ALL.size(); i++) {
+      if (ALL.get(i).aluCode == code) {
+        return ALL.get(i);
       }
     }
-    throw new IllegalArgumentException("no ALU input has code " + code);
+    throw new UndefinedField(PeFields.ALU_X, "no ALU input has code " + code);
   }
 
   public String spelling() {

@@ -30,6 +30,11 @@ public enum L1Mode {
     return mnemonic;
   }
 
+  /** Returns what begins the mnemonic of a reduction, for the two modes that have them. */
+  public String reduceMnemonic() {
+    return this == MAB ? "l1bmr" : "l1bmr4";
+  }
+
   /** Returns what the first address must be a multiple of. */
   public int alignment(boolean doubleWidth) {
     return (this == FOUR_MABS ? MAB : this).stride(doubleWidth);

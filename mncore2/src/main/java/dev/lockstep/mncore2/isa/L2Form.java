@@ -33,7 +33,8 @@ public enum L2Form {
         return form;
       }
     }
-    throw new IllegalArgumentException("no L2BM transfer has mode " + code);
+    throw new UndefinedField(
+        PeFields.L2_MODE, "no L2BM transfer in this direction has mode " + code);
   }
 
   public String mnemonic() {

@@ -29,6 +29,11 @@ public enum Level {
     return count;
   }
 
+  /** Returns how many units of this level the chip has. */
+  public int units() {
+    return this == GROUP ? count : count * ALL.get(ordinal() - 1).units();
+  }
+
   /** Spells the selectors of a unit of this level, given its number over the whole chip. */
   public String describe(int unit) {
     String above = this == GROUP ? "" : ALL.get(ordinal() - 1).describe(unit / count);

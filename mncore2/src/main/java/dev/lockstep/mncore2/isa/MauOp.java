@@ -21,6 +21,17 @@ public enum MauOp {
     this.readsC = readsC;
   }
 
+  /** Returns the form of a decoded operation. */
+  public static MauOp of(Step.Mau mau) {
+    if (mau.plane() != null) {
+      return mau.c() == null ? MATRIX_MULTIPLY : MATRIX_FMA;
+    }
+    if (mau.b() != null) {
+      return mau.c() == null ? VECTOR_MULTIPLY : VECTOR_FMA;
+    }
+    return mau.c() == null ? VECTOR_PASS : VECTOR_ADD;
+  }
+
   public String mnemonic() {
     return mnemonic;
   }

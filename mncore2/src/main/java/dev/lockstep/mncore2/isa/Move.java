@@ -9,7 +9,13 @@ import org.jspecify.annotations.Nullable;
  * @param tag what a later {@code wait} names, or 0
  */
 public record Move(
-    MvMode mode, End source, End destination, int chunks, @Nullable Reduction reduction, int tag) {
+    MvMode mode,
+    End source,
+    End destination,
+    int chunks,
+    @Nullable Reduction reduction,
+    int tag,
+    int priority) {
   /**
    * One end of the transfer.
    *

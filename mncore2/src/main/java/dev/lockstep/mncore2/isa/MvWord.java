@@ -12,28 +12,48 @@ public final class MvWord implements Statement {
     this.bits = bits;
   }
 
-  /** Returns the transfer, or null for {@code mvnop}. */
+  long[] bits() {
+    return bits;
+  }
+
+  /**
+   * Returns the transfer, or null for {@code mvnop}.
+   *
+   * @throws UndefinedField if a field has a value that means nothing
+   */
   public @Nullable Move decode() {
     if (MvFields.VALID.get(bits) == 0) {
       return null;
     }
+    UndefinedField.require(
+        MvFields.ROUTE.get(bits) < MvRoute.ALL.size(), MvFields.ROUTE, "no MV has this direction");
     MvRoute route = MvRoute.ALL.get(MvFields.ROUTE.get(bits));
-    MvMode mode = MvMode.values()[MvFields.MODE.get(bits)];
-    Reduction reduction = null;
-    if (mode.isShared() && route.source() == Memory.L2BM) {
-      reduction =
-          new Reduction(
-              Reduction.Op.decode(MvFields.REDUCTION.get(bits)),
-              Precision.ALL.get(MvFields.PRECISION.get(bits)));
-    }
+    MvMode[] modes = MvMode.values();
+    int code = MvFields.MODE.get(bits);
+    UndefinedField.require(
+        code < modes.length && modes[code].hasRoute(route),
+        MvFields.MODE,
+        "no MV in this direction has this mode");
+    MvMode mode = modes[code];
+    int chunks = MvFields.CHUNKS.get(bits);
+    UndefinedField.require(
+        mode.ordinal() <= MvMode.PARALLEL.ordinal()
+            || chunks * MvFields.CHUNK % MvFields.BLOCK == 0,
+        MvFields.CHUNKS,
+        "the size must be a multiple of 64 in this mode");
+    Reduction reduction =
+        (mode.isShared() && route.source() == Memory.L2BM)
+            ? Reduction.decode(bits, MvFields.REDUCTION, MvFields.PRECISION)
+            : null;
     boolean wideSource = route.sourceHasWideField();
     return new Move(
         mode,
         end(route.source(), MvFields.SOURCE_UNIT, wideSource),
         end(route.destination(), MvFields.DESTINATION_UNIT, !wideSource),
-        MvFields.CHUNKS.get(bits),
+        chunks,
         reduction,
-        MvFields.TAG.get(bits));
+        MvFields.TAG.get(bits),
+        MvFields.PRIORITY.get(bits));
   }
 
   private Move.End end(Memory memory, BitField unitField, boolean wide) {

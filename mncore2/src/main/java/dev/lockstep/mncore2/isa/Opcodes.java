@@ -92,7 +92,7 @@ public final class Opcodes {
   private static void addReductions(Reduction reduction) {
     String name = reduction.mnemonic();
     for (L1Mode mode : List.of(L1Mode.MAB, L1Mode.FOUR_MABS)) {
-      String mnemonic = (mode == L1Mode.MAB ? "l1bmr" : "l1bmr4") + name;
+      String mnemonic = mode.reduceMnemonic() + name;
       add(mnemonic, new Opcode.L1(mode, reduction, false));
       if (reduction.op().isFloat() && reduction.precision() == Precision.SINGLE) {
         add(mnemonic + "r", new Opcode.L1(mode, reduction, true));

@@ -11,12 +11,21 @@ public final class PeWord implements Statement {
     this.bits = bits;
   }
 
-  int get(BitField field) {
+  public int get(BitField field) {
     return field.get(bits);
   }
 
+  long[] bits() {
+    return bits;
+  }
+
+  /**
+   * Decodes the word.
+   *
+   * @throws UndefinedField if a field has a value that means nothing
+   */
   public Step decode() {
-    return new StepDecoder(this).decode();
+    return new StepDecoder(bits).decode();
   }
 
   @Override

@@ -32,10 +32,15 @@ public record Program(List<Entry> entries) {
     return count;
   }
 
-  /** Writes the {@code .asm} file. */
-  public void writeAsm(Appendable out) throws IOException {
+  /**
+   * Writes the {@code .asm} file.
+   *
+   * @throws InputException before writing, if the mode cannot hold a word
+   */
+  public void writeAsm(InstructionMode mode, Appendable out) throws IOException {
+    mode.check(this);
     for (Entry entry : entries) {
-      out.append(entry.statement().asmLine()).append('\n');
+      out.append(mode.asmLine(entry.statement())).append('\n');
     }
   }
 }

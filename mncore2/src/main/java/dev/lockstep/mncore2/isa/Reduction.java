@@ -1,5 +1,7 @@
 package dev.lockstep.mncore2.isa;
 
+import dev.lockstep.core.BitField;
+
 /** An operation of the reduction networks on lanes of one precision. */
 public record Reduction(Op op, Precision precision) {
   /** The operations and their codes. */
@@ -21,13 +23,13 @@ public record Reduction(Op op, Precision precision) {
       this.code = code;
     }
 
-    static Op decode(int code) {
+    static Op decode(BitField field, int code) {
       for (Op op : values()) {
         if (op.code == code) {
           return op;
         }
       }
-      throw new IllegalArgumentException("no reduction has code " + code);
+      throw new UndefinedField(field, "no reduction has code " + code);
     }
 
     public int code() {
@@ -37,6 +39,15 @@ public record Reduction(Op op, Precision precision) {
     public boolean isFloat() {
       return code < INTEGER_ADD.code;
     }
+  }
+
+  /** Decodes the two fields that L2BM and MV words have for a reduction. */
+  static Reduction decode(long[] bits, BitField op, BitField precision) {
+    UndefinedField.require(
+        precision.get(bits) < Precision.PLAIN.size(),
+        precision,
+        "reductions have no pseudo-single precision");
+    return new Reduction(Op.decode(op, op.get(bits)), Precision.PLAIN.get(precision.get(bits)));
   }
 
   /** Returns its part of a mnemonic, such as {@code ffadd}. */

@@ -1,5 +1,6 @@
 package dev.lockstep.mncore2.isa;
 
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +53,32 @@ public record Step(
    * @param adjustedPes how many of a MAB's PEs, from the first, add one access to the address
    */
   public record Access(
-      Memory memory, int words, int[] addresses, boolean indirect, int adjustedPes) {}
+      Memory memory, int words, int[] addresses, boolean indirect, int adjustedPes) {
+    /** Tells whether the addresses step evenly, so that they need no list. */
+    public boolean hasStride() {
+      int stride = addresses[1] - addresses[0];
+      return (((addresses[2] - addresses[1] - stride) | (addresses[3] - addresses[2] - stride))
+              & (memory.size() - 1))
+          == 0;
+    }
+
+    /** Spells the operand. */
+    public String text() {
+      if (memory == Memory.T || memory == Memory.MASK_REGISTER) {
+        return "$" + memory.letters() + (memory == Memory.T ? "" : Integer.toString(addresses[0]));
+      }
+      String name = "$" + "l".repeat(words / 2) + memory.letters() + (indirect ? "t" : "");
+      if (memory.host() != memory) {
+        return name;
+      }
+      int stride = (addresses[1] - addresses[0]) & (memory.size() - 1);
+      String cells =
+          hasStride()
+              ? addresses[0] + (stride == 0 ? "" : stride == words ? "v" : "v" + stride)
+              : Arrays.toString(addresses).replace(" ", "");
+      return name + cells + (adjustedPes == 0 ? "" : "j" + (adjustedPes - 1));
+    }
+  }
 
   /** A write of a unit's result or, to the mask register, of its flags. */
   public record Store(Access access, Unit unit, boolean masked) {}
@@ -166,6 +192,20 @@ public record Step(
 
   /** A copy of DRAM addresses from one L2BM of each group towards its DAR. */
   public record DarSend(int l2Address, int l2b, int entry) {}
+
+  /** Returns the access to a memory that an operand names. */
+  public Access read(Memory memory) {
+    return reads.stream().filter(access -> access.memory() == memory).findFirst().orElseThrow();
+  }
+
+  public boolean storesFrom(Unit unit) {
+    for (int i = 0; i < stores.size(); i++) {
+      if (stores.get(i).unit() == unit) {
+        return true;
+      }
+    }
+    return false;
+  }
 
   public boolean aluReads(Input input) {
     return alu != null && (reads(alu.x(), input) || reads(alu.y(), input));

@@ -11,17 +11,18 @@ final class StepDecoder {
   private static final Step.Access T_ACCESS =
       new Step.Access(Memory.T, Chip.BUS_WORDS, T_ADDRESSES, false, 0);
 
-  private final PeWord word;
+  private final long[] bits;
 
   /** One bit for each memory that an operand decoded so far reads. */
   private int memoriesRead;
 
-  StepDecoder(PeWord word) {
-    this.word = word;
+  StepDecoder(long[] bits) {
+    this.bits = bits;
   }
 
   Step decode() {
     int flow = get(PeFields.FLOW);
+    UndefinedField.require(flow != 2, PeFields.FLOW, "a word begins with 00, 01 or 11");
     int waitTag = get(PeFields.WAIT_TAG);
     Step.Mask mask = new Step.Mask(get(PeFields.MASK_ENTRY), isSet(PeFields.MASK_DOUBLE_WIDTH));
     if (flow == Step.Flow.NOP.code()) {
@@ -63,11 +64,11 @@ final class StepDecoder {
   }
 
   private int get(BitField field) {
-    return word.get(field);
+    return field.get(bits);
   }
 
   private boolean isSet(BitField field) {
-    return word.get(field) != 0;
+    return field.get(bits) != 0;
   }
 
   private Precision precision(BitField field) {
@@ -124,6 +125,7 @@ final class StepDecoder {
     }
     PeFields.Port port = PeFields.port(memory, write);
     int words = 1 << get(port.width());
+    UndefinedField.require(words <= Chip.BUS_WORDS, port.width(), "no access has width code 3");
     int[] addresses = new int[Chip.CYCLES];
     for (int cycle = 0; cycle < Chip.CYCLES; cycle++) {
       addresses[cycle] = get(port.addresses().get(cycle));
@@ -156,7 +158,20 @@ final class StepDecoder {
       return null;
     }
     Input first = Input.ofAluCode(get(PeFields.ALU_X));
-    if (op == AluOp.EXTENDED_BLOCK_FLOAT && first == Input.PE_ID) {
+    UndefinedField.require(
+        op.hasPrecision(precision),
+        PeFields.ALU_PRECISION,
+        "the ALU operation has no such precision");
+    UndefinedField.require(
+        !op.isBlockFloat()
+            || selector <= (precision == Precision.HALF ? AluOp.MAX_DROPPED_BITS : 0),
+        PeFields.ALU_Y,
+        "a block float cannot drop that many bits");
+    if (op == AluOp.EXTENDED_BLOCK_FLOAT
+        && first == Input.PE_ID
+        && unsigned
+        && selector == 0
+        && !isSet(PeFields.ALU_NARROW_X)) {
       return new Step.Alu(AluOp.ZERO, precision, false, null, null, 0);
     }
     Step.Operand x = operand(first, false, isSet(PeFields.ALU_NARROW_X));
@@ -172,6 +187,10 @@ final class StepDecoder {
       return null;
     }
     boolean matrix = isSet(PeFields.MAU_MATRIX);
+    UndefinedField.require(
+        matrix || precision(PeFields.MAU_PRECISION) != Precision.PSEUDO_SINGLE,
+        PeFields.MAU_PRECISION,
+        "only matrix products have pseudo-single precision");
     return new Step.Mau(
         precision(PeFields.MAU_PRECISION),
         operand(PeFields.MAU_A),
@@ -218,6 +237,10 @@ final class StepDecoder {
       mode = L1Mode.MAB;
     }
     boolean distributes = mode == L1Mode.DISTRIBUTE;
+    UndefinedField.require(
+        !isSet(PeFields.L1_REDUCE) || (sends && !distributes),
+        PeFields.L1_REDUCE,
+        "this L1BM transfer cannot reduce");
     boolean doubleWidth = isSet(PeFields.L1_DOUBLE_WIDTH) && !distributes;
     int address = get(PeFields.L1_ADDRESS);
     return new Step.L1Transfer(
@@ -234,14 +257,19 @@ final class StepDecoder {
     if (!isSet(PeFields.L1_REDUCE)) {
       return new Step.Send(operand(source, false, false), get(PeFields.L1_MAB), null, false);
     }
-    Reduction.Op op = Reduction.Op.decode(get(PeFields.L1_REDUCTION));
+    Reduction.Op op = Reduction.Op.decode(PeFields.L1_REDUCTION, get(PeFields.L1_REDUCTION));
     boolean halves = isSet(PeFields.L1_WIDEN);
+    boolean narrow = isSet(PeFields.L1_NARROW);
+    UndefinedField.require(
+        isSet(PeFields.L1_SINGLE) ? !narrow || op.isFloat() : !narrow && !halves,
+        PeFields.L1_SINGLE,
+        "the reduction has no such precision");
     Precision precision = isSet(PeFields.L1_SINGLE) ? Precision.SINGLE : Precision.DOUBLE;
     return new Step.Send(
         operand(source, false, halves && op.isFloat()),
         0,
         new Reduction(op, (halves && !op.isFloat()) ? Precision.HALF : precision),
-        isSet(PeFields.L1_NARROW));
+        narrow);
   }
 
   private Step.@Nullable L2Transfer l2() {
@@ -251,12 +279,14 @@ final class StepDecoder {
       return null;
     }
     L2Form form = L2Form.decode(writesL1, readsL1, get(PeFields.L2_MODE));
-    Reduction reduction = null;
-    if (form.reduces()) {
-      reduction =
-          new Reduction(
-              Reduction.Op.decode(get(PeFields.L2_REDUCTION)), precision(PeFields.L2_PRECISION));
-    }
+    UndefinedField.require(
+        !isSet(PeFields.DAR_SEND),
+        PeFields.DAR_SEND,
+        "`l2bmdars` shares its fields with this transfer");
+    Reduction reduction =
+        form.reduces()
+            ? Reduction.decode(bits, PeFields.L2_REDUCTION, PeFields.L2_PRECISION)
+            : null;
     return new Step.L2Transfer(
         form,
         l2Address(),

@@ -1,9 +1,15 @@
 package dev.lockstep.mncore2.judge;
 
+import dev.lockstep.core.Cursor;
+import dev.lockstep.core.Diagnostic;
+import dev.lockstep.core.InputException;
 import dev.lockstep.core.Source;
+import dev.lockstep.core.Tensor;
 import dev.lockstep.mncore2.asm.Assembler;
-import dev.lockstep.mncore2.asm.Cursor;
+import dev.lockstep.mncore2.tensor.ElementType;
+import dev.lockstep.mncore2.tensor.TypedTensor;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,10 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Annotation(
     int line, ElementType type, long[] values, int[] indices, int rank, Tolerance tolerance) {
-  /** The most elements, and so the longest axis, of a tensor. */
-  static final int MAX_ELEMENTS = 1 << 24;
 
-  private static final int MAX_RANK = 16;
   private static final Tolerance EXACT = new Tolerance(0, 0);
 
   /** Parses a line's comment, or returns null if it does not begin with {@code key}. */
@@ -37,7 +40,7 @@ record Annotation(
       throw in.error(valuesStart, "testcase", "expected the values, then ` / ` and their type");
     }
     Cursor rest = new Cursor(source, line, slash + 1, text.length());
-    ElementType type = type(rest);
+    ElementType type = ElementType.parse(rest);
     long[] values = Literals.values(new Cursor(source, line, valuesStart, slash), type);
     rest.skipBlanks();
     rest.expect('@');
@@ -50,14 +53,16 @@ record Annotation(
       rest.expect('[');
       do {
         indices = length < indices.length ? indices : Arrays.copyOf(indices, 2 * length + 1);
-        indices[length++] = rest.number(10, "an index", MAX_ELEMENTS);
+        indices[length++] = rest.number(10, "an index", Tensor.MAX_ELEMENTS);
       } while (rest.accept(','));
       rest.expect(']');
       rank = count++ == 0 ? length : rank;
     } while (rest.accept(','));
-    if (length != rank * count || rank > MAX_RANK) {
+    if (length != rank * count || rank > Tensor.MAX_RANK) {
       throw rest.error(
-          indicesStart, "testcase", "the indices need one number of axes, at most " + MAX_RANK);
+          indicesStart,
+          "testcase",
+          "the indices need one number of axes, at most " + Tensor.MAX_RANK);
     }
     if (count > values.length) {
       throw rest.error(indicesStart, "testcase", "there are more indices than values");
@@ -65,16 +70,39 @@ record Annotation(
     return new Annotation(line, type, Arrays.copyOf(values, count), indices, rank, tolerance(rest));
   }
 
-  private static ElementType type(Cursor in) {
-    in.skipBlanks();
-    int start = in.position();
-    String name = in.name();
-    for (int i = 0; i < ElementType.ALL.size(); i++) {
-      if (ElementType.ALL.get(i).spelling().equals(name)) {
-        return ElementType.ALL.get(i);
+  /** Builds the tensor that lines describe, each axis as long as its highest index needs. */
+  static TypedTensor tensor(Source source, List<Annotation> lines) {
+    Annotation first = lines.getFirst();
+    int[] shape = new int[first.rank];
+    for (Annotation line : lines) {
+      if (line.type != first.type || line.rank != first.rank) {
+        throw new InputException(
+            Diagnostic.error(
+                    source.at(line.line),
+                    "testcase",
+                    "a tensor has one type and one number of axes")
+                .withNote(source.at(first.line), "this is its first line"));
+      }
+      for (int i = 0; i < line.values.length * shape.length; i++) {
+        shape[i % shape.length] = Math.max(shape[i % shape.length], line.indices[i] + 1);
       }
     }
-    throw in.error(start, "testcase", "`" + name + "` is not an element type");
+    long[] elements = new long[Tensor.size(shape, source.at(first.line))];
+    for (Annotation line : lines) {
+      for (int lane = 0; lane < line.values.length; lane++) {
+        elements[line.position(shape, lane)] = line.values[lane];
+      }
+    }
+    return new TypedTensor(first.type, shape, elements);
+  }
+
+  /** Returns the row-major place of one of the line's lanes. */
+  int position(int[] shape, int lane) {
+    int position = 0;
+    for (int axis = 0; axis < shape.length; axis++) {
+      position = position * shape[axis] + indices[lane * shape.length + axis];
+    }
+    return position;
   }
 
   private static Tolerance tolerance(Cursor in) {

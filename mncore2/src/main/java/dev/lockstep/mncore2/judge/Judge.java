@@ -1,5 +1,6 @@
 package dev.lockstep.mncore2.judge;
 
+import dev.lockstep.core.Diagnostics;
 import dev.lockstep.core.Source;
 import dev.lockstep.mncore2.asm.Assembler;
 import dev.lockstep.mncore2.emu.DumpLine;
@@ -9,6 +10,8 @@ import dev.lockstep.mncore2.isa.DebugSet;
 import dev.lockstep.mncore2.isa.DramLoad;
 import dev.lockstep.mncore2.isa.Program;
 import dev.lockstep.mncore2.isa.Statement;
+import dev.lockstep.mncore2.tensor.ElementType;
+import dev.lockstep.mncore2.tensor.TypedTensor;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +34,7 @@ public record Judge(Emulator.Options options, boolean keepGets, boolean keepSets
    * @throws InputException if it does not assemble, or stops the machine
    */
   public Verdict judge(Testcase testcase, Source source) {
-    Program solution = Assembler.assemble(source, Assembler.Comments.DROP);
+    Program solution = Assembler.assemble(source, Assembler.Comments.DROP, new Diagnostics());
     List<Program.Entry> entries = new ArrayList<>(testcase.setup.entries());
     boolean setsMemory = false;
     for (Program.Entry entry : solution.entries()) {
@@ -46,7 +49,7 @@ public record Judge(Emulator.Options options, boolean keepGets, boolean keepSets
     List<DumpLine> dump = new ArrayList<>();
     new Emulator(options).run(ran, dump::add);
 
-    List<Tensor> actual = new ArrayList<>();
+    List<TypedTensor> actual = new ArrayList<>();
     List<Mismatch> mismatches = new ArrayList<>();
     int next = dump.size() - testcase.dumps.entries().size();
     for (Testcase.Output output : testcase.outputs) {
@@ -65,9 +68,9 @@ public record Judge(Emulator.Options options, boolean keepGets, boolean keepSets
   }
 
   /** Returns the tensor that the dump shows, and adds its wrong elements in row-major order. */
-  private static Tensor compare(
+  private static TypedTensor compare(
       int number, Testcase.Output output, List<DumpLine> dump, List<Mismatch> mismatches) {
-    Tensor expected = output.expected();
+    TypedTensor expected = output.expected();
     ElementType type = expected.type();
     long[] actual = new long[expected.elements().length];
     // For each element its line and lane; where two lines have one index, the last counts.
@@ -75,7 +78,7 @@ public record Judge(Emulator.Options options, boolean keepGets, boolean keepSets
     for (int i = 0; i < dump.size(); i++) {
       Annotation line = output.lines().get(i);
       for (int lane = 0; lane < line.values().length; lane++) {
-        int position = expected.position(line, lane);
+        int position = line.position(expected.shape(), lane);
         actual[position] = type.decode(dump.get(i).upper(), lane);
         origins[position] = i * Long.BYTES + lane;
       }
@@ -83,15 +86,21 @@ public record Judge(Emulator.Options options, boolean keepGets, boolean keepSets
     Tolerance tolerance = output.tolerance();
     for (int position = 0; position < actual.length; position++) {
       long wanted = expected.elements()[position];
-      if (type.differs(actual[position], wanted, tolerance)) {
+      if (tolerance.rejects(type, actual[position], wanted)) {
         DumpLine line = dump.get(origins[position] / Long.BYTES);
         int lane = origins[position] % Long.BYTES;
         mismatches.add(
             new Mismatch(
-                number, expected.index(position), type, actual[position], wanted, line, lane));
+                number,
+                expected.values().index(position),
+                type,
+                actual[position],
+                wanted,
+                line,
+                lane));
       }
     }
-    return new Tensor(type, expected.shape(), actual);
+    return new TypedTensor(type, expected.shape(), actual);
   }
 
   /** Counts the characters of the trimmed lines that have code, with one between lines. */

@@ -1,6 +1,8 @@
 package dev.lockstep.mncore2.judge;
 
-import dev.lockstep.mncore2.asm.Cursor;
+import dev.lockstep.core.Cursor;
+import dev.lockstep.core.FloatText;
+import dev.lockstep.mncore2.tensor.ElementType;
 import java.util.Arrays;
 
 /** Reads the values in a testcase's comments, which are Python literals. */
@@ -51,9 +53,7 @@ final class Literals {
     int start = in.position();
     String literal = in.until(",] \t");
     try {
-      double value =
-          Double.parseDouble(
-              literal.endsWith("inf") ? literal.replace("inf", "Infinity") : literal);
+      double value = FloatText.parse(literal);
       if (!Double.isNaN(value)) {
         return value;
       }

@@ -1,6 +1,9 @@
 package dev.lockstep.mncore2.judge;
 
+import dev.lockstep.core.FloatText;
+import dev.lockstep.core.Scalar;
 import dev.lockstep.mncore2.emu.DumpLine;
+import dev.lockstep.mncore2.tensor.ElementType;
 import java.util.List;
 
 /**
@@ -18,6 +21,14 @@ public record Mismatch(
     long expected,
     DumpLine dump,
     int lane) {
+  /** Writes the actual number less the expected one, in full. */
+  public String error() {
+    Scalar scalar = type.scalar();
+    return scalar.isFloat()
+        ? FloatText.shortest(scalar.toDouble(actual) - scalar.toDouble(expected))
+        : scalar.toInteger(actual).subtract(scalar.toInteger(expected)).toString();
+  }
+
   /** Returns the address, in the dumped memory's own unit, of the word where the element begins. */
   public int address() {
     return dump.request().range().cell(0, lane * type.bits() / Integer.SIZE);

@@ -6,6 +6,8 @@ import dev.lockstep.mncore2.emu.DumpLine;
 import dev.lockstep.mncore2.isa.Level;
 import dev.lockstep.mncore2.isa.Memory;
 import dev.lockstep.mncore2.isa.Program;
+import dev.lockstep.mncore2.tensor.ElementType;
+import dev.lockstep.mncore2.tensor.TypedTensor;
 import java.io.PrintWriter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -91,7 +93,7 @@ public final class Report {
     line("");
   }
 
-  private void tensors(String name, List<Tensor> tensors) {
+  private void tensors(String name, List<TypedTensor> tensors) {
     heading(name);
     tensors.forEach(tensor -> line(TensorText.of(tensor) + "\n"));
   }
@@ -108,10 +110,7 @@ public final class Report {
           .append(wrong.index().size() == 1 ? numbers : "(" + numbers + ")");
       details.append(" actual=").append(type.show(wrong.actual()));
       details.append(" expected=").append(type.show(wrong.expected()));
-      line(
-          type == ElementType.STRING
-              ? ""
-              : " error=" + type.showError(wrong.actual(), wrong.expected()));
+      line(type == ElementType.STRING ? "" : " error=" + wrong.error());
       line(
           "  Out("
               + wrong.output()

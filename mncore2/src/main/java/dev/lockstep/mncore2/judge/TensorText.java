@@ -1,6 +1,8 @@
 package dev.lockstep.mncore2.judge;
 
 import dev.lockstep.core.FloatText;
+import dev.lockstep.mncore2.tensor.ElementType;
+import dev.lockstep.mncore2.tensor.TypedTensor;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -17,15 +19,15 @@ final class TensorText {
   private static final int EDGE = 3;
   private static final int GAP = -1;
 
-  private final Tensor tensor;
+  private final TypedTensor tensor;
   private final StringBuilder out = new StringBuilder();
   private int integerWidth;
 
-  private TensorText(Tensor tensor) {
+  private TensorText(TypedTensor tensor) {
     this.tensor = tensor;
   }
 
-  static String of(Tensor tensor) {
+  static String of(TypedTensor tensor) {
     if (tensor.type().kind() == ElementType.Kind.TEXT) {
       StringBuilder text = new StringBuilder();
       Arrays.stream(tensor.elements()).limit(MAX_CHARACTERS).forEach(c -> text.append((char) c));

@@ -7,6 +7,7 @@ import dev.lockstep.mncore2.asm.Assembler;
 import dev.lockstep.mncore2.isa.DebugGet;
 import dev.lockstep.mncore2.isa.DebugRange;
 import dev.lockstep.mncore2.isa.Program;
+import dev.lockstep.mncore2.tensor.TypedTensor;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,7 @@ public final class Testcase {
   final List<Output> outputs = new ArrayList<>();
 
   /** An output tensor; each of its lines answers one line of the dump. */
-  record Output(Tensor expected, List<Annotation> lines) {
+  record Output(TypedTensor expected, List<Annotation> lines) {
     Tolerance tolerance() {
       return lines.getFirst().tolerance();
     }
@@ -57,7 +58,7 @@ public final class Testcase {
     dumps = Assembler.assemble(source, outputLine, source.lineCount(), Assembler.Comments.KEEP);
 
     for (List<Annotation> lines : tensors(dumps, true)) {
-      outputs.add(new Output(Tensor.of(source, lines), lines));
+      outputs.add(new Output(Annotation.tensor(source, lines), lines));
     }
     if (outputs.isEmpty()) {
       throw error(outputLine, "no `d getd` line with an expected value follows");
@@ -79,11 +80,11 @@ public final class Testcase {
    *
    * @throws InputException if a comment is malformed
    */
-  public List<Tensor> inputs() {
-    return tensors(setup, false).stream().map(lines -> Tensor.of(source, lines)).toList();
+  public List<TypedTensor> inputs() {
+    return tensors(setup, false).stream().map(lines -> Annotation.tensor(source, lines)).toList();
   }
 
-  public List<Tensor> expected() {
+  public List<TypedTensor> expected() {
     return outputs.stream().map(Output::expected).toList();
   }
 

@@ -3,6 +3,7 @@ package dev.lockstep.mncore2.judge;
 import dev.lockstep.core.Source;
 import dev.lockstep.mncore2.emu.DumpLine;
 import dev.lockstep.mncore2.isa.Program;
+import dev.lockstep.mncore2.tensor.TypedTensor;
 import java.util.List;
 
 /**
@@ -21,7 +22,7 @@ public record Verdict(
     int bytes,
     boolean setsMemory,
     List<DumpLine> dump,
-    List<Tensor> actual,
+    List<TypedTensor> actual,
     List<Mismatch> mismatches) {
 
   /** Tells whether every output is right and the score counts. */
@@ -52,7 +53,7 @@ public record Verdict(
           + bytes;
     }
     int correct = -mismatches.size();
-    for (Tensor tensor : actual) {
+    for (TypedTensor tensor : actual) {
       correct += tensor.elements().length;
     }
     return correct + " value(s) correct, but " + mismatches.size() + " value(s) mismatch";

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lockstep.core.Source;
 import dev.lockstep.mncore2.emu.Emulator;
+import dev.lockstep.mncore2.tensor.ElementType;
+import dev.lockstep.mncore2.tensor.TypedTensor;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Arrays;
@@ -176,13 +178,14 @@ class JudgeTest {
   void printsTensorsInNumpysLayout() {
     assertThat(
             TensorText.of(
-                new Tensor(ElementType.INT, new int[] {2, 1, 2}, new long[] {1, -10, 3, 4})))
+                new TypedTensor(ElementType.INT, new int[] {2, 1, 2}, new long[] {1, -10, 3, 4})))
         .isEqualTo("[[[  1, -10]],\n\n[[  3,   4]]]");
     long[] counting = IntStream.range(0, 2000).asLongStream().toArray();
-    assertThat(TensorText.of(new Tensor(ElementType.INT, new int[] {2000}, counting)))
+    assertThat(TensorText.of(new TypedTensor(ElementType.INT, new int[] {2000}, counting)))
         .isEqualTo("[   0,    1,    2, ..., 1997, 1998, 1999]");
     assertThat(
-            TensorText.of(new Tensor(ElementType.INT, new int[] {20}, Arrays.copyOf(counting, 20))))
+            TensorText.of(
+                new TypedTensor(ElementType.INT, new int[] {20}, Arrays.copyOf(counting, 20))))
         .endsWith("15, 16, 17,\n18, 19]");
   }
 }

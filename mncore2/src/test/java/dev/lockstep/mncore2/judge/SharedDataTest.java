@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.lockstep.core.Source;
+import dev.lockstep.mncore2.isa.InstructionMode;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -34,7 +35,7 @@ class SharedDataTest {
   void theSampleGivesTheVendorsWordsDumpAndTranscript() throws IOException {
     Verdict verdict = judge(SAMPLE.resolve("testcase.vsm"), SAMPLE.resolve("solution.vsm"));
     StringWriter words = new StringWriter();
-    verdict.solution().writeAsm(words);
+    verdict.solution().writeAsm(InstructionMode.FLAT, words);
     assertThat(words.toString()).isEqualTo(Files.readString(SAMPLE.resolve("expected-flat.asm")));
     assertThat(
             verdict.dump().stream().map(line -> line.text() + "\n").collect(Collectors.joining()))

@@ -1,9 +1,4 @@
-package dev.lockstep.mncore2.asm;
-
-import dev.lockstep.core.Diagnostic;
-import dev.lockstep.core.InputException;
-import dev.lockstep.core.Source;
-import dev.lockstep.core.Span;
+package dev.lockstep.core;
 
 /** Reads one line, or a part of it, from left to right. Its errors point at the place. */
 public final class Cursor {
@@ -20,6 +15,12 @@ public final class Cursor {
     this.text = source.line(line);
     this.position = start;
     this.end = end;
+  }
+
+  /** Covers a text of one line, such as a command-line argument. */
+  public static Cursor over(String name, String text) {
+    Source source = Source.of(name, text.replace('\n', ' ').replace('\r', ' ') + " ");
+    return new Cursor(source, 1, 0, source.line(1).length());
   }
 
   public int position() {

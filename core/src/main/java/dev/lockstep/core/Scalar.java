@@ -1,0 +1,73 @@
+package dev.lockstep.core;
+
+import java.math.BigInteger;
+
+/**
+ * The kinds of number in a {@link Tensor}. A number is held in a long: an integer as itself, and a
+ * float as the bits of the double of the same value.
+ */
+public enum Scalar {
+  INT8('i', 8),
+  INT16('i', 16),
+  INT32('i', 32),
+  INT64('i', 64),
+  UINT8('u', 8),
+  UINT16('u', 16),
+  UINT32('u', 32),
+  UINT64('u', 64),
+  FLOAT16('f', 16),
+  FLOAT32('f', 32),
+  FLOAT64('f', 64);
+
+  private final char kind;
+  private final int bits;
+
+  Scalar(char kind, int bits) {
+    this.kind = kind;
+    this.bits = bits;
+  }
+
+  public static Scalar integer(boolean signed, int bits) {
+    return values()[
+        (signed ? INT8 : UINT8).ordinal() + Integer.numberOfTrailingZeros(bits / Byte.SIZE)];
+  }
+
+  public int bits() {
+    return bits;
+  }
+
+  public boolean isFloat() {
+    return kind == 'f';
+  }
+
+  public boolean isSigned() {
+    return kind == 'i';
+  }
+
+  /** Returns NumPy's code for it, without the byte order. */
+  String code() {
+    return kind + Integer.toString(bits / Byte.SIZE);
+  }
+
+  public double toDouble(long number) {
+    return isFloat() ? Double.longBitsToDouble(number) : toInteger(number).doubleValue();
+  }
+
+  /** Returns the value of an integer. */
+  public BigInteger toInteger(long number) {
+    return (number >= 0 || isSigned()) ? BigInteger.valueOf(number) : new BigInteger(show(number));
+  }
+
+  /** Tells whether an integer kind can hold a value. */
+  public boolean holds(BigInteger value) {
+    return isSigned() ? value.bitLength() < bits : value.signum() >= 0 && value.bitLength() <= bits;
+  }
+
+  /** Writes a number in full. */
+  public String show(long number) {
+    if (isFloat()) {
+      return FloatText.shortest(Double.longBitsToDouble(number));
+    }
+    return isSigned() ? Long.toString(number) : Long.toUnsignedString(number);
+  }
+}

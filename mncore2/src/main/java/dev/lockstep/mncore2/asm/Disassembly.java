@@ -1,0 +1,159 @@
+package dev.lockstep.mncore2.asm;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lockstep.core.Diagnostic;
+import dev.lockstep.core.Diagnostics;
+import dev.lockstep.core.InputException;
+import dev.lockstep.core.Source;
+import dev.lockstep.mncore2.check.HazardChecker;
+import dev.lockstep.mncore2.isa.Chip;
+import dev.lockstep.mncore2.isa.Memory;
+import dev.lockstep.mncore2.isa.Move;
+import dev.lockstep.mncore2.isa.MvFields;
+import dev.lockstep.mncore2.isa.MvMode;
+import dev.lockstep.mncore2.isa.MvWord;
+import dev.lockstep.mncore2.isa.Opcode;
+import dev.lockstep.mncore2.isa.PeFields;
+import dev.lockstep.mncore2.isa.PeWord;
+import dev.lockstep.mncore2.isa.Program;
+import dev.lockstep.mncore2.isa.Reduction;
+import dev.lockstep.mncore2.isa.Statement;
+import dev.lockstep.mncore2.isa.Step;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Machine words turned back into VSM.
+ *
+ * @param text a program that assembles to the same words
+ * @param warnings the words for which that fails, because they have bits that no VSM line gives
+ */
+public record Disassembly(String text, List<Diagnostic> warnings) {
+  private static final String NO_MASK = "mask 0";
+
+  public static Disassembly of(Program program) {
+    StringBuilder text = new StringBuilder();
+    List<Program.Entry> entries = program.entries();
+    String standingMask = NO_MASK;
+    Step.L1Transfer turnaround = null;
+    for (int i = 0; i < entries.size(); i++) {
+      Statement statement = entries.get(i).statement();
+      if (statement instanceof PeWord word) {
+        Step step = word.decode();
+        int nops = nopsFrom(entries, i);
+        if (nops > 1) {
+          text.append("nop/").append(nops).append('\n');
+          i += nops - 1;
+          continue;
+        }
+        StepText line = new StepText(word, step, turnaround, nextRunning(entries, i, step));
+        String mask =
+            step.flow() == Step.Flow.NOP ? standingMask : line.maskStatement().orElse(NO_MASK);
+        text.append(mask.equals(standingMask) ? "" : mask + "\n").append(line.text());
+        standingMask = mask;
+        turnaround = (step.flow() == Step.Flow.NORMAL && line.sends()) ? step.l1() : turnaround;
+      } else {
+        text.append(
+            statement instanceof MvWord word ? moveText(word.decode()) : statement.asmLine());
+      }
+      text.append('\n');
+    }
+    return new Disassembly(text.toString(), verify(program, text.toString()));
+  }
+
+  private static int nopsFrom(List<Program.Entry> entries, int first) {
+    int end = first;
+    while (end < entries.size()
+        && entries.get(end).statement() instanceof PeWord word
+        && word.get(PeFields.FLOW) == Step.Flow.NOP.code()
+        && word.get(PeFields.WAIT_TAG) == 0) {
+      end++;
+    }
+    return end - first;
+  }
+
+  /** Returns the first step that can read what a step forwards. */
+  private static @Nullable Step nextRunning(List<Program.Entry> entries, int index, Step step) {
+    for (int i = index + 1; step.flow() == Step.Flow.NORMAL && i < entries.size(); i++) {
+      if (entries.get(i).statement() instanceof PeWord word
+          && word.get(PeFields.FLOW) != Step.Flow.NOP.code()) {
+        return word.decode();
+      }
+    }
+    return null;
+  }
+
+  private static String moveText(@Nullable Move move) {
+    if (move == null) {
+      return Opcode.Plain.MV_NOP.mnemonic();
+    }
+    MvMode mode = move.mode();
+    Reduction reduction = move.reduction();
+    Move.Indirection indirection =
+        move.source().indirection() == null
+            ? move.destination().indirection()
+            : move.source().indirection();
+    String form = requireNonNull(mode.form(move.source().memory(), move.destination().memory()));
+    // In a reduction the source's field holds the operation, and a pair is in the PDM's group.
+    int sourceUnit =
+        reduction == null ? move.source().unit() : move.destination().unit() * Chip.L2BS_PER_GROUP;
+    return (reduction == null ? mode.copyMnemonic() : mode.reduceMnemonic() + reduction.mnemonic())
+        + ("/n" + move.chunks() * MvFields.CHUNK)
+        + (move.tag() == 0 ? "" : StepText.tag(move.tag()))
+        + ((indirection == null || indirection.run() == 0) ? "" : "nd" + indirection.run())
+        + (move.priority() == 0 ? "" : "p" + move.priority())
+        + endText(move.source(), sourceUnit, mode, form.contains("@>"))
+        + endText(move.destination(), move.destination().unit(), mode, form.endsWith("@"));
+  }
+
+  private static String endText(Move.End end, int unit, MvMode mode, boolean namesGroup) {
+    if (end.memory() != Memory.L2BM) {
+      Move.Indirection indirection = end.indirection();
+      String place =
+          indirection == null
+              ? end.memory().letters() + end.address()
+              : "di" + indirection.firstEntry();
+      return " $" + place + (namesGroup ? "@" + unit : "");
+    }
+    String group = namesGroup ? Integer.toString(unit / Chip.L2BS_PER_GROUP) : "";
+    String l2b =
+        (mode == MvMode.SINGLE || mode == MvMode.PARALLEL) ? "." + unit % Chip.L2BS_PER_GROUP : "";
+    return " $lc" + end.address() + ((group + l2b).isEmpty() ? "" : "@" + group + l2b);
+  }
+
+  private static List<Diagnostic> verify(Program program, String text) {
+    Set<String> waived = new HashSet<>(Assembler.CONTEXT_RULES);
+    waived.add(HazardChecker.RULE);
+    List<Program.Entry> again;
+    try {
+      again =
+          Assembler.assemble(
+                  Source.of("<disassembly>", text),
+                  Assembler.Comments.KEEP,
+                  new Diagnostics(waived))
+              .entries();
+    } catch (InputException refused) {
+      return refused.diagnostics().stream().map(Diagnostic::asWarning).toList();
+    }
+    return IntStream.range(0, again.size())
+        .filter(
+            i ->
+                !again
+                    .get(i)
+                    .statement()
+                    .asmLine()
+                    .equals(program.entries().get(i).statement().asmLine()))
+        .mapToObj(
+            i ->
+                Diagnostic.warning(
+                        program.entries().get(i).span(),
+                        "inexact",
+                        "no VSM line gives exactly these bits")
+                    .withNote(again.get(i).span(), "this is the nearest"))
+        .toList();
+  }
+}
