@@ -20,6 +20,7 @@
   <modules>
     <module>core</module>
     <module>mncore2</module>
+    <module>vc4</module>
     <module>cli</module>
     <module>bench</module>
   </modules>
@@ -47,6 +48,11 @@
       <dependency>
         <groupId>dev.lockstep</groupId>
         <artifactId>lockstep-mncore2</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lockstep</groupId>
+        <artifactId>lockstep-vc4</artifactId>
         <version>${project.version}</version>
       </dependency>
     </dependencies>

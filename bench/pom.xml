@@ -21,6 +21,10 @@
       <groupId>dev.lockstep</groupId>
       <artifactId>lockstep-mncore2</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.lockstep</groupId>
+      <artifactId>lockstep-vc4</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -22,6 +22,10 @@
       <artifactId>lockstep-mncore2</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.lockstep</groupId>
+      <artifactId>lockstep-vc4</artifactId>
+    </dependency>
+    <dependency>
       <groupId>commons-cli</groupId>
       <artifactId>commons-cli</artifactId>
       <version>1.11.0</version>
