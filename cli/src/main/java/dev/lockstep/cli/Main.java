@@ -2,6 +2,9 @@ package dev.lockstep.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.lockstep.cli.mncore2.MnCore2Commands;
+import dev.lockstep.cli.vc4.Vc4Runners;
+import dev.lockstep.cli.vc4.Vc4Tools;
 import dev.lockstep.core.InputException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -9,6 +12,7 @@ import java.io.PrintWriter;
 import java.nio.file.InvalidPathException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.DefaultParser;
 import org.apache.commons.cli.Option;
@@ -22,7 +26,9 @@ public final class Main {
   static final int BAD_USAGE = 2;
 
   private static final List<Command> COMMANDS =
-      List.of(new JudgeCommand(), new AsmCommand(), new RunCommand());
+      Stream.of(MnCore2Commands.ALL, Vc4Tools.COMMANDS, Vc4Runners.COMMANDS)
+          .flatMap(List::stream)
+          .toList();
 
   private Main() {}
 
@@ -59,10 +65,10 @@ public final class Main {
 
   private static int dispatch(String[] args, Terminal terminal) {
     String name = args.length == 0 ? "" : args[0];
-    for (Command command : COMMANDS) {
-      if (command.syntax().name().equals(name)) {
-        return execute(command, Arrays.copyOfRange(args, 1, args.length), terminal);
-      }
+    List<Command> named =
+        COMMANDS.stream().filter(command -> command.syntax().name().equals(name)).toList();
+    if (!named.isEmpty()) {
+      return execute(named, Arrays.copyOfRange(args, 1, args.length), terminal);
     }
     if (List.of("help", "--help", "-h").contains(name)) {
       terminal.out().append(Help.overview(COMMANDS));
@@ -73,26 +79,67 @@ public final class Main {
     return BAD_USAGE;
   }
 
-  private static int execute(Command command, String[] args, Terminal terminal) {
-    Command.Syntax syntax = command.syntax();
-    Options options = new Options().addOption(Flags.HELP);
-    for (Option option : syntax.options()) {
-      options.addOption(option);
-    }
+  private static int execute(List<Command> named, String[] args, Terminal terminal) {
+    Command command = named.getFirst();
+    boolean json = false;
     try {
-      CommandLine line = new DefaultParser(false).parse(options, args);
+      CommandLine line = parse(named, args);
       if (line.hasOption(Flags.HELP)) {
-        terminal.out().append(Help.details(syntax));
+        terminal.out().append(String.join("\n", named.stream().map(Help::details).toList()));
         return SUCCESS;
       }
-      if (line.getArgList().size() != syntax.operands().size()) {
-        throw new UsageException("expected " + String.join(" and ", syntax.operands()));
-      }
+      command = choose(named, line);
+      line = named.size() == 1 ? line : parse(List.of(command), args);
+      validate(command.syntax(), line);
+      json = line.hasOption(Flags.JSON);
       return command.run(line, terminal) ? SUCCESS : REJECTED;
     } catch (ParseException | UsageException | InvalidPathException e) {
-      terminal.err().append("lockstep " + syntax.name() + ": " + e.getMessage() + "\n");
-      terminal.err().append(Help.usage(syntax));
+      terminal
+          .err()
+          .append(Help.invocation(command) + ": " + e.getMessage() + "\n" + Help.usage(command));
       return BAD_USAGE;
+    } catch (InputException e) {
+      if (json) {
+        new Json().with(e.diagnostics()).print(terminal.out());
+      }
+      throw e;
+    }
+  }
+
+  private static CommandLine parse(List<Command> commands, String[] args) throws ParseException {
+    Options options = new Options().addOption(Flags.HELP).addOption(Flags.TARGET);
+    commands.forEach(command -> command.syntax().options().forEach(options::addOption));
+    return DefaultParser.builder().setAllowPartialMatching(false).get().parse(options, args);
+  }
+
+  /** Picks the machine by {@code --target}, else by the first file's extension, else the first. */
+  private static Command choose(List<Command> named, CommandLine line) {
+    List<String> targets =
+        named.stream().map(command -> command.syntax().target().spelling()).toList();
+    if (line.hasOption(Flags.TARGET)) {
+      return named.get(
+          targets.indexOf(Flags.choice(line, Flags.TARGET, targets.toArray(String[]::new))));
+    }
+    String file = line.getArgList().isEmpty() ? "" : line.getArgList().getFirst();
+    return named.stream()
+        .filter(command -> command.syntax().target().owns(file))
+        .findFirst()
+        .orElse(named.getFirst());
+  }
+
+  private static void validate(Command.Syntax syntax, CommandLine line) {
+    for (Option option : line.getOptions()) {
+      if (option instanceof Flags.Refused) {
+        throw new UsageException(
+            Flags.spelling(option) + " is not supported: " + option.getDescription());
+      }
+    }
+    if (!syntax.takes(line.getArgList().size())) {
+      throw new UsageException(
+          "expected "
+              + (syntax.operands().isEmpty()
+                  ? "only options"
+                  : String.join(" and ", syntax.operands())));
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.lockstep.cli;
 
+import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.OutputFile;
 import dev.lockstep.core.Source;
@@ -8,13 +9,14 @@ import java.io.InputStream;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /** The three streams of a run: results go to {@code out}, and all else to {@code err}. */
-record Terminal(InputStream in, PrintWriter out, PrintWriter err) {
-  static final String STANDARD_STREAM = "-";
+public record Terminal(InputStream in, PrintWriter out, PrintWriter err) {
+  public static final String STANDARD_STREAM = "-";
 
   /** Reads a file, or standard input for {@code -}. */
-  Source read(String file) {
+  public Source read(String file) {
     if (!file.equals(STANDARD_STREAM)) {
       return Source.read(Path.of(file));
     }
@@ -25,22 +27,44 @@ record Terminal(InputStream in, PrintWriter out, PrintWriter err) {
     }
   }
 
-  /** Writes a result that is made from {@code input} to a file, or to standard output. */
-  void write(String file, String input, OutputFile.Content content) {
+  /**
+   * Writes a result that is made from the inputs to a file, or to standard output for {@code -}.
+   */
+  public void write(String file, List<String> inputs, OutputFile.Content content) {
+    if (!file.equals(STANDARD_STREAM)) {
+      OutputFile.write(output(file, inputs), content);
+      return;
+    }
     try {
-      if (file.equals(STANDARD_STREAM)) {
-        content.writeTo(out);
-        return;
+      content.writeTo(out);
+    } catch (IOException e) {
+      throw InputException.ofFile("<stdout>", "write", e);
+    }
+  }
+
+  /** Returns the path of an output, which must not be that of any of the other files. */
+  public static Path output(String file, List<String> others) {
+    Path path = Path.of(file);
+    try {
+      for (String other : others) {
+        Path second = Path.of(other);
+        boolean same =
+            (Files.exists(path) && Files.exists(second))
+                ? Files.isRegularFile(path) && Files.isSameFile(path, second)
+                : path.toAbsolutePath().normalize().equals(second.toAbsolutePath().normalize());
+        if (same) {
+          throw new UsageException("an output would replace " + other);
+        }
       }
-      Path path = Path.of(file);
-      if (!input.equals(STANDARD_STREAM)
-          && Files.exists(path)
-          && Files.isSameFile(path, Path.of(input))) {
-        throw new UsageException("the output would replace the input, " + input);
-      }
-      OutputFile.write(path, content);
     } catch (IOException e) {
       throw InputException.ofFile(file, "write", e);
     }
+    return path;
+  }
+
+  /** Shows diagnostics that do not end the run. */
+  public void report(List<Diagnostic> diagnostics) {
+    diagnostics.forEach(diagnostic -> err.append(diagnostic.render()));
+    err.flush();
   }
 }

@@ -22,9 +22,12 @@ public final class Training {
     Main.run(new String[] {"judge", args[0], args[1]}, terminal);
     Main.run(new String[] {"judge", "-v", args[0], args[args.length - 1]}, terminal);
     Main.run(new String[] {"judge", args[1], args[0]}, terminal);
+    Main.run(new String[] {"judge", "--json", args[0], args[1], args[2]}, terminal);
     for (int i = 2; i < args.length; i++) {
       Main.run(new String[] {"asm", args[i]}, terminal);
       Main.run(new String[] {"run", args[i]}, terminal);
+      Main.run(new String[] {"disasm", args[i]}, terminal);
+      Main.run(new String[] {"assemble3", args[i]}, terminal);
     }
     Judge.standard()
         .judge(Testcase.parse(denseTestcase()), Source.of("dense", DENSE_STEPS.repeat(16)));

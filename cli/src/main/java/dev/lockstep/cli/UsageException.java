@@ -1,8 +1,8 @@
 package dev.lockstep.cli;
 
 /** The command line is wrong. */
-final class UsageException extends RuntimeException {
-  UsageException(String message) {
+public final class UsageException extends RuntimeException {
+  public UsageException(String message) {
     super(message, null, false, false);
   }
 }

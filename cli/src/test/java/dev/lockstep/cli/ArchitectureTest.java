@@ -36,7 +36,7 @@ class ArchitectureTest {
         .layer("judge")
         .definedBy("..mncore2.judge")
         .layer("cli")
-        .definedBy("dev.lockstep.cli")
+        .definedBy("dev.lockstep.cli..")
         .whereLayer("core")
         .mayNotAccessAnyLayer()
         .whereLayer("isa")
@@ -60,7 +60,7 @@ class ArchitectureTest {
   void onlyTheCommandLinePrintsOrExits() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("dev.lockstep.cli")
+        .resideOutsideOfPackage("dev.lockstep.cli..")
         .should()
         .accessField(System.class, "out")
         .orShould()

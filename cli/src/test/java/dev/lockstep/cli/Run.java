@@ -9,10 +9,11 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** The outcome of one command line. */
-record Run(int status, String out, String err) {
-  static final Path EXAMPLES = Path.of(System.getProperty("lockstep.root"), "examples/mncore2");
+public record Run(int status, String out, String err) {
+  public static final Path EXAMPLES =
+      Path.of(System.getProperty("lockstep.root"), "examples/mncore2");
 
-  static Run of(String input, Object... arguments) {
+  public static Run of(String input, Object... arguments) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     Terminal terminal =

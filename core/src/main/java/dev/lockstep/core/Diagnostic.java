@@ -1,12 +1,14 @@
 package dev.lockstep.core;
 
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A mistake in a user's input.
  *
  * @param rule a short, stable name for the kind of mistake
- * @param related the other place involved, such as the write that a read follows too closely
+ * @param notes the other places involved, such as the write that a read follows too closely
  * @param fix what mends it
  */
 public record Diagnostic(
@@ -14,7 +16,7 @@ public record Diagnostic(
     Span span,
     String rule,
     String message,
-    @Nullable Note related,
+    List<Note> notes,
     @Nullable String fix) {
   /** An error stops the tool, and a warning does not. */
   public enum Severity {
@@ -29,7 +31,7 @@ public record Diagnostic(
   private static final int EXCERPT_WIDTH = 160;
 
   public static Diagnostic error(Span span, String rule, String message) {
-    return new Diagnostic(Severity.ERROR, span, rule, message, null, null);
+    return new Diagnostic(Severity.ERROR, span, rule, message, List.of(), null);
   }
 
   public static Diagnostic warning(Span span, String rule, String message) {
@@ -37,15 +39,17 @@ public record Diagnostic(
   }
 
   public Diagnostic asWarning() {
-    return new Diagnostic(Severity.WARNING, span, rule, message, related, fix);
+    return new Diagnostic(Severity.WARNING, span, rule, message, notes, fix);
   }
 
+  /** Adds a note after those that it has. */
   public Diagnostic withNote(Span other, String note) {
-    return new Diagnostic(severity, span, rule, message, new Note(other, note), fix);
+    List<Note> longer = Stream.concat(notes.stream(), Stream.of(new Note(other, note))).toList();
+    return new Diagnostic(severity, span, rule, message, longer, fix);
   }
 
   public Diagnostic withFix(@Nullable String advice) {
-    return new Diagnostic(severity, span, rule, message, related, advice);
+    return new Diagnostic(severity, span, rule, message, notes, advice);
   }
 
   /** Renders the diagnostic for a terminal, with the source lines and carets under them. */
@@ -59,8 +63,8 @@ public record Diagnostic(
             + " ["
             + rule
             + "]");
-    if (related != null) {
-      appendPlace(out, related.span(), "note: " + related.message());
+    for (Note note : notes) {
+      appendPlace(out, note.span(), "note: " + note.message());
     }
     if (fix != null) {
       out.append("  fix: ").append(printable(shorten(fix))).append('\n');

@@ -55,7 +55,7 @@ public final class MnCore2 implements Machine {
     return Assembler.assemble(Source.of("<text>", text));
   }
 
-  /** Reads machine words if the source's name ends in {@code .asm}, and assembles it otherwise. */
+  /** Reads a source of machine words, or assembles one of VSM. */
   public static Program program(Source source) {
     return AsmReader.reads(source) ? AsmReader.read(source) : Assembler.assemble(source);
   }

@@ -19,14 +19,25 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 
 /** Reads {@code .asm} files: machine words of either mode, and the emulator's own statements. */
 public final class AsmReader {
   private AsmReader() {}
 
-  /** Tells whether a file's name says that it holds machine words. */
+  /**
+   * Tells whether a file holds machine words: by its extension, or without one of ours by its
+   * lines.
+   */
   public static boolean reads(Source source) {
-    return source.name().toLowerCase(Locale.ROOT).endsWith(".asm");
+    String name = source.name().toLowerCase(Locale.ROOT);
+    return name.endsWith(".asm")
+        || (!name.endsWith(".vsm")
+            && IntStream.rangeClosed(1, source.lineCount())
+                .mapToObj(source::line)
+                .anyMatch(
+                    line ->
+                        line.startsWith("i ") || line.startsWith("j ") || line.startsWith("m ")));
   }
 
   /**

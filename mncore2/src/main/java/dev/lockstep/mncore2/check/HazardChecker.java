@@ -55,6 +55,18 @@ public final class HazardChecker {
     this.staleValues = new StaleValues(diagnostics);
   }
 
+  /**
+   * Checks words that did not come from the assembler, and returns them.
+   *
+   * @throws InputException with the errors that {@code diagnostics} does not waive
+   */
+  public static Program check(Program program, Diagnostics diagnostics) {
+    HazardChecker checker = new HazardChecker(diagnostics);
+    program.entries().stream().takeWhile(_ -> !diagnostics.isFull()).forEach(checker::check);
+    diagnostics.throwIfAny();
+    return program;
+  }
+
   /** Assumes the best about all earlier words. */
   public void forget() {
     pending.clear();

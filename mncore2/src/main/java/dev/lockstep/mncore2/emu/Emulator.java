@@ -48,6 +48,10 @@ public final class Emulator {
       this(threads, shareRows, dirty, false);
     }
 
+    public Options withNumberedDram(boolean numbered) {
+      return new Options(threads, shareRows, dirty, numbered);
+    }
+
     public static Options defaults() {
       return new Options(Runtime.getRuntime().availableProcessors(), true, false);
     }

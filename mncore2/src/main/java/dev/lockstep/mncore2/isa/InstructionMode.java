@@ -43,7 +43,7 @@ public enum InstructionMode {
   }
 
   /** Returns the line of a statement that has passed {@link #check}. */
-  String asmLine(Statement statement) {
+  public String asmLine(Statement statement) {
     return (this == AUTO_STRIDE && statement instanceof PeWord word)
         ? "i " + BitField.toBinary(requireNonNull(AutoStride.encode(word)), AutoStride.BITS)
         : statement.asmLine();

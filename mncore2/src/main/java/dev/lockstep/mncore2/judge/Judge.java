@@ -8,6 +8,7 @@ import dev.lockstep.mncore2.emu.Emulator;
 import dev.lockstep.mncore2.isa.DebugGet;
 import dev.lockstep.mncore2.isa.DebugSet;
 import dev.lockstep.mncore2.isa.DramLoad;
+import dev.lockstep.mncore2.isa.InstructionMode;
 import dev.lockstep.mncore2.isa.Program;
 import dev.lockstep.mncore2.isa.Statement;
 import dev.lockstep.mncore2.tensor.ElementType;
@@ -21,8 +22,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keepGets whether a solution's {@code d get} statements run
  * @param keepSets whether its {@code d set} statements do, which voids the score
+ * @param mode the form of the words; in auto-stride mode MVs are free
  */
-public record Judge(Emulator.Options options, boolean keepGets, boolean keepSets) {
+public record Judge(
+    Emulator.Options options, boolean keepGets, boolean keepSets, InstructionMode mode) {
+  public Judge(Emulator.Options options, boolean keepGets, boolean keepSets) {
+    this(options, keepGets, keepSets, InstructionMode.FLAT);
+  }
+
   /** Returns the judge of the contest, which drops a solution's debug statements. */
   public static Judge standard() {
     return new Judge(Emulator.Options.defaults(), false, false);
@@ -35,6 +42,7 @@ public record Judge(Emulator.Options options, boolean keepGets, boolean keepSets
    */
   public Verdict judge(Testcase testcase, Source source) {
     Program solution = Assembler.assemble(source, Assembler.Comments.DROP, new Diagnostics());
+    mode.check(solution);
     List<Program.Entry> entries = new ArrayList<>(testcase.setup.entries());
     boolean setsMemory = false;
     for (Program.Entry entry : solution.entries()) {
@@ -58,7 +66,16 @@ public record Judge(Emulator.Options options, boolean keepGets, boolean keepSets
       next += lines.size();
     }
     return new Verdict(
-        testcase, source, solution, ran, codeBytes(source), setsMemory, dump, actual, mismatches);
+        testcase,
+        source,
+        solution,
+        mode,
+        ran,
+        codeBytes(source),
+        setsMemory,
+        dump,
+        actual,
+        mismatches);
   }
 
   private boolean runs(Statement statement) {

@@ -82,8 +82,9 @@ public final class Report {
   }
 
   private void words(Program program) {
+    verdict.mode().check(program);
     heading("asm");
-    program.entries().forEach(entry -> line(entry.statement().asmLine()));
+    program.entries().forEach(entry -> line(verdict.mode().asmLine(entry.statement())));
     line("");
   }
 

@@ -2,6 +2,7 @@ package dev.lockstep.mncore2.judge;
 
 import dev.lockstep.core.Source;
 import dev.lockstep.mncore2.emu.DumpLine;
+import dev.lockstep.mncore2.isa.InstructionMode;
 import dev.lockstep.mncore2.isa.Program;
 import dev.lockstep.mncore2.tensor.TypedTensor;
 import java.util.List;
@@ -18,6 +19,7 @@ public record Verdict(
     Testcase testcase,
     Source source,
     Program solution,
+    InstructionMode mode,
     Program ran,
     int bytes,
     boolean setsMemory,
@@ -32,7 +34,7 @@ public record Verdict(
 
   /** Returns the number of machine words, which is the running time. */
   public int score() {
-    return solution.peWords() + solution.mvWords();
+    return solution.peWords() + (mode == InstructionMode.FLAT ? solution.mvWords() : 0);
   }
 
   /** Returns the lines that the solution's own {@code d get} statements gave. */
@@ -40,22 +42,22 @@ public record Verdict(
     return dump.subList(0, dump.size() - testcase.dumps.entries().size());
   }
 
-  /** Returns the vendor judge's one line for it. */
-  public String summary() {
-    if (mismatches.isEmpty()) {
-      return "ACCEPTED!! score="
-          + score()
-          + " j="
-          + solution.peWords()
-          + " m="
-          + solution.mvWords()
-          + " bytes="
-          + bytes;
-    }
+  /** Counts the output elements that are right. */
+  public int correct() {
     int correct = -mismatches.size();
     for (TypedTensor tensor : actual) {
       correct += tensor.elements().length;
     }
-    return correct + " value(s) correct, but " + mismatches.size() + " value(s) mismatch";
+    return correct;
+  }
+
+  /** Returns the vendor judge's one line for it. */
+  public String summary() {
+    if (!mismatches.isEmpty()) {
+      return correct() + " value(s) correct, but " + mismatches.size() + " value(s) mismatch";
+    }
+    String words =
+        mode == InstructionMode.FLAT ? " j=" + solution.peWords() + " m=" + solution.mvWords() : "";
+    return "ACCEPTED!! score=" + score() + words + " bytes=" + bytes;
   }
 }
