@@ -15,6 +15,7 @@ public final class Benchmarks {
     sections.put("training", TrainingStep::measure);
     sections.put("steps", StepClasses::measure);
     sections.put("judge", JudgeRate::measure);
+    sections.put("tools", ToolRates::measure);
     sections.put("process", WholeProcess::measure);
     for (String name : args.length == 0 ? sections.keySet() : List.of(args)) {
       Runnable section = sections.get(name);

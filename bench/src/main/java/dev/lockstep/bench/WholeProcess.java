@@ -46,6 +46,10 @@ public final class WholeProcess {
           problem.solution().toString());
     }
     report("run, all PE memory dense", 5, empty, "run", write("dense.vsm", dense()));
+    String distinct = write("distinct.vsm", ToolRates.distinctLines(100_000));
+    for (String command : List.of("assemble3", "check")) {
+      report(command + ", 100,000 distinct lines", 5, empty, command, distinct);
+    }
     for (int lines : new int[] {250_000, 500_000, 1_000_000}) {
       String text =
           IntStream.range(0, lines)
@@ -98,7 +102,9 @@ public final class WholeProcess {
 
   private static double seconds(List<String> command) {
     ProcessBuilder builder =
-        new ProcessBuilder(command).inheritIO().redirectOutput(ProcessBuilder.Redirect.DISCARD);
+        new ProcessBuilder(command)
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+            .redirectError(ProcessBuilder.Redirect.DISCARD);
     try {
       long start = System.nanoTime();
       if (builder.start().waitFor() != 0) {

@@ -27,6 +27,7 @@ public final class Training {
       Main.run(new String[] {"asm", args[i]}, terminal);
       Main.run(new String[] {"run", args[i]}, terminal);
       Main.run(new String[] {"disasm", args[i]}, terminal);
+      Main.run(new String[] {"check", args[i], "--testcase", args[0]}, terminal);
       Main.run(new String[] {"assemble3", args[i]}, terminal);
     }
     Judge.standard()

@@ -21,8 +21,11 @@ public record Run(int status, String out, String err) {
             new ByteArrayInputStream(input.getBytes(UTF_8)),
             new PrintWriter(out),
             new PrintWriter(err));
-    int status =
-        Main.run(Stream.of(arguments).map(Object::toString).toArray(String[]::new), terminal);
+    int status = on(terminal, arguments);
     return new Run(status, out.toString(), err.toString());
+  }
+
+  public static int on(Terminal terminal, Object... arguments) {
+    return Main.run(Stream.of(arguments).map(Object::toString).toArray(String[]::new), terminal);
   }
 }

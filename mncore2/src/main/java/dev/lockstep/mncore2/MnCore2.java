@@ -1,16 +1,23 @@
 package dev.lockstep.mncore2;
 
+import dev.lockstep.core.Diagnostics;
 import dev.lockstep.core.Machine;
 import dev.lockstep.core.Source;
 import dev.lockstep.core.Span;
 import dev.lockstep.core.Tensor;
 import dev.lockstep.mncore2.asm.AsmReader;
 import dev.lockstep.mncore2.asm.Assembler;
+import dev.lockstep.mncore2.check.Findings;
+import dev.lockstep.mncore2.check.HazardChecker;
+import dev.lockstep.mncore2.check.Subject;
 import dev.lockstep.mncore2.emu.DumpLine;
 import dev.lockstep.mncore2.emu.Emulator;
 import dev.lockstep.mncore2.isa.Level;
 import dev.lockstep.mncore2.isa.Memory;
+import dev.lockstep.mncore2.isa.MvWord;
+import dev.lockstep.mncore2.isa.PeWord;
 import dev.lockstep.mncore2.isa.Program;
+import dev.lockstep.mncore2.judge.Testcase;
 import dev.lockstep.mncore2.tensor.ElementType;
 import dev.lockstep.mncore2.tensor.Packing;
 import dev.lockstep.mncore2.tensor.Placement;
@@ -18,6 +25,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An MN-Core 2 chip to load with tensors and programs, step, and look into. It is for one thread at
@@ -58,6 +66,24 @@ public final class MnCore2 implements Machine {
   /** Reads a source of machine words, or assembles one of VSM. */
   public static Program program(Source source) {
     return AsmReader.reads(source) ? AsmReader.read(source) : Assembler.assemble(source);
+  }
+
+  /**
+   * Checks a program without running it.
+   *
+   * @param testcase what gives its inputs and outputs, if they are known
+   * @throws InputException with all that the assembler rejects
+   */
+  public static Findings check(Source source, @Nullable Testcase testcase) {
+    Program program =
+        AsmReader.reads(source)
+            ? HazardChecker.check(AsmReader.read(source), new Diagnostics())
+            : Assembler.assemble(source);
+    return Findings.of(
+        testcase == null
+            ? Subject.alone(program)
+            : testcase.around(
+                program, statement -> statement instanceof PeWord || statement instanceof MvWord));
   }
 
   /** Makes a program the one that runs, from its start. Memory stays as it is. */

@@ -7,6 +7,7 @@ import dev.lockstep.mncore2.asm.Assembler;
 import dev.lockstep.mncore2.emu.DumpLine;
 import dev.lockstep.mncore2.emu.Emulator;
 import dev.lockstep.mncore2.isa.Chip;
+import dev.lockstep.mncore2.isa.InstructionMode;
 import dev.lockstep.mncore2.isa.Program;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,13 +21,29 @@ import java.util.stream.IntStream;
 public final class Programs {
   private Programs() {}
 
+  public static Source source(String text) {
+    return Source.of("test", text.replace('|', '\n'));
+  }
+
   public static Program assemble(String text) {
-    return Assembler.assemble(Source.of("test", text.replace('|', '\n')));
+    return Assembler.assemble(source(text));
+  }
+
+  /** Returns the text of a program's {@code .asm} file. */
+  public static String words(Program program, InstructionMode mode) {
+    mode.check(program);
+    return program.entries().stream()
+        .map(entry -> mode.asmLine(entry.statement()) + "\n")
+        .collect(Collectors.joining());
   }
 
   public static List<DumpLine> dump(String text, Emulator.Options options) {
+    return dump(assemble(text), options);
+  }
+
+  public static List<DumpLine> dump(Program program, Emulator.Options options) {
     List<DumpLine> lines = new ArrayList<>();
-    new Emulator(options).run(assemble(text), lines::add);
+    new Emulator(options).run(program, lines::add);
     return lines;
   }
 

@@ -21,6 +21,7 @@ public final class MnCore2Commands {
           new JudgeCommand(),
           new AsmCommand(),
           new DisasmCommand(),
+          new CheckCommand(),
           new RunCommand(),
           new TestcaseCommand(),
           new VendorAssembler(),

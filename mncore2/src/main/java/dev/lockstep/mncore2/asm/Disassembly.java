@@ -69,7 +69,7 @@ public record Disassembly(String text, List<Diagnostic> warnings) {
     int end = first;
     while (end < entries.size()
         && entries.get(end).statement() instanceof PeWord word
-        && word.get(PeFields.FLOW) == Step.Flow.NOP.code()
+        && word.isNop()
         && word.get(PeFields.WAIT_TAG) == 0) {
       end++;
     }
@@ -79,8 +79,7 @@ public record Disassembly(String text, List<Diagnostic> warnings) {
   /** Returns the first step that can read what a step forwards. */
   private static @Nullable Step nextRunning(List<Program.Entry> entries, int index, Step step) {
     for (int i = index + 1; step.flow() == Step.Flow.NORMAL && i < entries.size(); i++) {
-      if (entries.get(i).statement() instanceof PeWord word
-          && word.get(PeFields.FLOW) != Step.Flow.NOP.code()) {
+      if (entries.get(i).statement() instanceof PeWord word && !word.isNop()) {
         return word.decode();
       }
     }
@@ -103,7 +102,7 @@ public record Disassembly(String text, List<Diagnostic> warnings) {
         reduction == null ? move.source().unit() : move.destination().unit() * Chip.L2BS_PER_GROUP;
     return (reduction == null ? mode.copyMnemonic() : mode.reduceMnemonic() + reduction.mnemonic())
         + ("/n" + move.chunks() * MvFields.CHUNK)
-        + (move.tag() == 0 ? "" : StepText.tag(move.tag()))
+        + (move.tag() == 0 ? "" : MvFields.tagName(move.tag()))
         + ((indirection == null || indirection.run() == 0) ? "" : "nd" + indirection.run())
         + (move.priority() == 0 ? "" : "p" + move.priority())
         + endText(move.source(), sourceUnit, mode, form.contains("@>"))

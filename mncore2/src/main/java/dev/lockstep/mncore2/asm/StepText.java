@@ -9,6 +9,7 @@ import dev.lockstep.mncore2.isa.L1bSet;
 import dev.lockstep.mncore2.isa.L2Form;
 import dev.lockstep.mncore2.isa.MauOp;
 import dev.lockstep.mncore2.isa.Memory;
+import dev.lockstep.mncore2.isa.MvFields;
 import dev.lockstep.mncore2.isa.Opcode;
 import dev.lockstep.mncore2.isa.PeFields;
 import dev.lockstep.mncore2.isa.PeWord;
@@ -42,10 +43,6 @@ final class StepText {
     this.step = step;
     this.turnaround = turnaround;
     this.next = next;
-  }
-
-  static String tag(int tag) {
-    return "i" + HexFormat.of().toHexDigits((byte) tag);
   }
 
   /** Returns the statement that the word needs, if masks on its operands cannot give its fields. */
@@ -106,7 +103,7 @@ final class StepText {
       // A word that runs and has only default fields is this read.
       expressions.add("dmread $ly0 $nowrite");
     }
-    return expressions + (step.waitTag() == 0 ? "" : "; wait " + tag(step.waitTag()));
+    return expressions + (step.waitTag() == 0 ? "" : "; wait " + MvFields.tagName(step.waitTag()));
   }
 
   private void alu(Step.Alu alu) {

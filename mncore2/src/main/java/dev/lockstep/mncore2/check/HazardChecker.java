@@ -2,10 +2,8 @@ package dev.lockstep.mncore2.check;
 
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.Diagnostics;
-import dev.lockstep.mncore2.isa.Chip;
 import dev.lockstep.mncore2.isa.Input;
 import dev.lockstep.mncore2.isa.Memory;
-import dev.lockstep.mncore2.isa.Move;
 import dev.lockstep.mncore2.isa.MvWord;
 import dev.lockstep.mncore2.isa.PeWord;
 import dev.lockstep.mncore2.isa.Program;
@@ -41,15 +39,6 @@ public final class HazardChecker {
 
   private record Write(int step, Program.Entry entry, Touch touch, boolean afterAnyMove) {}
 
-  /**
-   * A read that is {@code missing} cycles too early.
-   *
-   * @param address where it meets the write, or -1 if any address would
-   * @param cycles the cycles of the read that are too early, one bit each
-   */
-  private record Hazard(
-      Write write, Touch read, HazardRule rule, int missing, int address, int cycles) {}
-
   public HazardChecker(Diagnostics diagnostics) {
     this.diagnostics = diagnostics;
     this.staleValues = new StaleValues(diagnostics);
@@ -80,9 +69,8 @@ public final class HazardChecker {
       checkForwarding(entry, decoded);
       staleValues.follow(decoded);
       advance(entry, Touch.of(decoded), decoded);
-    } else if (entry.statement() instanceof MvWord word) {
-      Move move = word.decode();
-      advance(entry, move == null ? List.of() : Touch.of(move), null);
+    } else if (entry.statement() instanceof MvWord) {
+      advance(entry, Touch.of(entry.statement()), null);
     }
   }
 
@@ -107,20 +95,22 @@ public final class HazardChecker {
       pending.removeFirst();
     }
     Hazard worst = null;
+    Write blamed = null;
     for (Write write : pending) {
       for (int i = 0; i < touches.size(); i++) {
-        Hazard hazard = hazard(write, touches.get(i));
+        Hazard hazard = Hazard.between(write.touch(), touches.get(i), step - write.step());
         if (hazard != null
-            && !isExcused(entry, hazard, decoded)
+            && !isExcused(entry, write, hazard, decoded)
             && (worst == null || hazard.missing() > worst.missing())) {
           worst = hazard;
+          blamed = write;
         }
       }
     }
-    if (worst != null) {
-      diagnostics.add(describe(entry, worst));
+    if (worst != null && blamed != null) {
+      diagnostics.add(describe(entry, blamed, worst));
       // Later reports assume the fix, so that following them all gives a legal program.
-      step += nops(worst);
+      step += worst.nops();
     }
     for (int i = 0; i < touches.size(); i++) {
       if (touches.get(i).route().isWrite()) {
@@ -137,56 +127,21 @@ public final class HazardChecker {
    * The two cases where the vendor's assembler is known to pass what its manual forbids. Its true
    * rules are unpublished; docs/mncore2-exactness.md has the evidence for these.
    */
-  private boolean isExcused(Program.Entry entry, Hazard hazard, @Nullable Step decoded) {
+  private boolean isExcused(
+      Program.Entry entry, Write write, Hazard hazard, @Nullable Step decoded) {
     Touch read = hazard.read();
     if (decoded == null) {
-      return hazard.write().touch().covers(read.starts()[0])
-          && (hazard.write().afterAnyMove() || busySteps <= SHORT_PROGRAM);
+      return hazard.write().covers(read.starts()[0])
+          && (write.afterAnyMove() || busySteps <= SHORT_PROGRAM);
     }
     return read.route() == Route.REGISTER_READ
         && read.memory() != Memory.T
         && !decoded.read(read.memory()).hasStride()
         && staleValues.defer(
-            decoded, Input.of(read.memory()), hazard.cycles(), describe(entry, hazard));
+            decoded, Input.of(read.memory()), hazard.cycles(), describe(entry, write, hazard));
   }
 
-  private @Nullable Hazard hazard(Write write, Touch read) {
-    Touch written = write.touch();
-    if (written.memory() != read.memory() || (written.l1bs() & read.l1bs()) == 0) {
-      return null;
-    }
-    HazardRule rule = HazardRule.between(written.route(), read.route());
-    if (rule == null) {
-      return null;
-    }
-    int shortfall = rule.cycles() - (step - write.step()) * Chip.CYCLES;
-    if (!rule.sameAddress()) {
-      return shortfall > 0 ? new Hazard(write, read, rule, shortfall, -1, -1) : null;
-    }
-    int worst = 0;
-    int address = 0;
-    int cycles = 0;
-    for (int from = 0; from < Chip.CYCLES; from++) {
-      for (int to = 0; to < Chip.CYCLES; to++) {
-        int missing = shortfall - (rule.byCycle() ? to - from : 0);
-        if (missing > 0 && written.overlaps(from, read, to)) {
-          address = missing > worst ? Math.max(written.starts()[from], read.starts()[to]) : address;
-          worst = Math.max(worst, missing);
-          cycles |= 1 << to;
-        }
-      }
-    }
-    return worst == 0 ? null : new Hazard(write, read, rule, worst, address, cycles);
-  }
-
-  private static int nops(Hazard hazard) {
-    return Math.ceilDiv(hazard.missing(), Chip.CYCLES);
-  }
-
-  private static Diagnostic describe(Program.Entry entry, Hazard hazard) {
-    Memory memory = hazard.write().touch().memory();
-    boolean addressed = hazard.address() >= 0 && memory != Memory.T;
-    String resource = memory + (addressed ? " address " + hazard.address() : "");
+  private static Diagnostic describe(Program.Entry entry, Write write, Hazard hazard) {
     String reason =
         hazard.rule().sameAddress()
             ? "written here, and the value takes "
@@ -194,9 +149,12 @@ public final class HazardChecker {
     return Diagnostic.error(
             entry.span(),
             RULE,
-            resource + " is read " + counted(hazard.missing(), "cycle") + " too soon after a write")
-        .withNote(hazard.write().entry().span(), reason + hazard.rule().cycles() + " cycles")
-        .withFix("insert " + counted(nops(hazard), "nop") + " before line " + entry.line());
+            hazard.resource()
+                + " is read "
+                + counted(hazard.missing(), "cycle")
+                + " too soon after a write")
+        .withNote(write.entry().span(), reason + hazard.rule().cycles() + " cycles")
+        .withFix("insert " + counted(hazard.nops(), "nop") + " before line " + entry.line());
   }
 
   private static String counted(int count, String noun) {

@@ -7,6 +7,8 @@ import dev.lockstep.mncore2.isa.L2Form;
 import dev.lockstep.mncore2.isa.Memory;
 import dev.lockstep.mncore2.isa.Move;
 import dev.lockstep.mncore2.isa.MvFields;
+import dev.lockstep.mncore2.isa.PeWord;
+import dev.lockstep.mncore2.isa.Statement;
 import dev.lockstep.mncore2.isa.Step;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,8 +66,12 @@ record Touch(Route route, Memory memory, int l1bs, int[] starts, int length) {
     return touches;
   }
 
-  static List<Touch> of(Move move) {
-    if (move.source().memory() != Memory.L2BM) {
+  static List<Touch> of(Statement statement) {
+    if (statement instanceof PeWord word) {
+      return of(word.decode());
+    }
+    Move move = statement.move();
+    if (move == null || move.source().memory() != Memory.L2BM) {
       return List.of();
     }
     int[] starts = {move.source().address(), IDLE, IDLE, IDLE};

@@ -85,7 +85,7 @@ final class Block {
       read[access.memory().ordinal()] = memories.read(access);
     }
     @Nullable Bus[] results = new Bus[Unit.ALL.size()];
-    Step.Store flagStore = flagStore(step);
+    Step.Store flagStore = step.flagStore();
     Bus flags = compute(step, results, flagStore == null ? null : flagStore.unit());
     if (step.flushed() == Unit.MATRIX_READ || step.storesFrom(Unit.MATRIX_READ)) {
       results[Unit.MATRIX_READ.ordinal()] = matrix.read(step.matrixRead());
@@ -104,11 +104,6 @@ final class Block {
           flagStore.access().addresses()[0], value, flagStore.masked() ? step.mask().entry() : 0);
     }
     rows.sweep();
-  }
-
-  private static Step.@Nullable Store flagStore(Step step) {
-    Step.Store last = step.stores().isEmpty() ? null : step.stores().getLast();
-    return (last != null && last.access().memory() == Memory.MASK_REGISTER) ? last : null;
   }
 
   /** Runs the ALU and the MAU, and returns the flags of the one that is asked for them. */
@@ -172,8 +167,7 @@ final class Block {
       if (send != null) {
         Input source = send.source().input();
         // A bare turnaround read sends `$lbf` too, but nothing can ever see it.
-        boolean unseen =
-            source == Input.L1BM_FORWARD && !toPes.addressed() && !hasDefined(Unit.L1BM);
+        boolean unseen = toPes.onlyReceives() && !hasDefined(Unit.L1BM);
         sent = unseen ? null : l1.collect(toPes, send, input(source));
         if (step.flow() == Step.Flow.NORMAL) {
           l1.keep(sent, toPes.rotation());

@@ -8,7 +8,7 @@ import dev.lockstep.mncore2.isa.Step;
 
 /** The DARs of the four groups, and the buffers through which they are filled. */
 final class DramAddressTable {
-  private static final int BUFFER_ENTRIES = 512;
+  private static final int BUFFER_ENTRIES = 2 * Step.DarSend.LONG_WORDS;
 
   private final int[][] entries = new int[Chip.GROUPS][Chip.DAR_ENTRIES];
   private final int[][] buffers = new int[Chip.GROUPS][BUFFER_ENTRIES];

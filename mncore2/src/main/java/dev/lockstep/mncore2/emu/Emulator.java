@@ -7,13 +7,12 @@ import dev.lockstep.mncore2.isa.DramLoad;
 import dev.lockstep.mncore2.isa.Input;
 import dev.lockstep.mncore2.isa.Memory;
 import dev.lockstep.mncore2.isa.Move;
-import dev.lockstep.mncore2.isa.MvWord;
+import dev.lockstep.mncore2.isa.MvFields;
 import dev.lockstep.mncore2.isa.PeFields;
 import dev.lockstep.mncore2.isa.PeWord;
 import dev.lockstep.mncore2.isa.Program;
 import dev.lockstep.mncore2.isa.Statement;
 import dev.lockstep.mncore2.isa.Step;
-import java.util.HexFormat;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -114,7 +113,7 @@ public final class Emulator {
       step(word.decode(), entry, batch);
       return;
     }
-    Move move = statement instanceof MvWord word ? word.decode() : null;
+    Move move = statement.move();
     if (move == null
         || move.source().memory() == Memory.L2BM
         || move.destination().memory() == Memory.L2BM) {
@@ -161,7 +160,7 @@ public final class Emulator {
 
   private void await(int tag) {
     if (finished[tag] != 1) {
-      String name = "i" + HexFormat.of().toHexDigits((byte) tag);
+      String name = MvFields.tagName(tag);
       throw new MachineFault(
           "wait",
           finished[tag] == 0

@@ -70,7 +70,7 @@ final class MoveUnit {
     Move.Indirection indirection = end.indirection();
     int together = (strand.stride() == 1 && indirection == null) ? chunks : 1;
     for (int i = 0; i < chunks; i += together) {
-      int chunk = strand.first() + i * strand.stride();
+      int chunk = strand.chunk(i);
       int address =
           indirection == null
               ? end.address() + chunk * CHUNK

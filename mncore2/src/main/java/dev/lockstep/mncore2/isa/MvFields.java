@@ -1,6 +1,7 @@
 package dev.lockstep.mncore2.isa;
 
 import dev.lockstep.core.BitField;
+import java.util.HexFormat;
 
 /** Where each field lies in an MV word, the 82 bits of an {@code m} line. */
 public final class MvFields {
@@ -38,4 +39,9 @@ public final class MvFields {
   public static final int BLOCK = 64;
 
   private MvFields() {}
+
+  /** Spells a tag, as in {@code i0f}. */
+  public static String tagName(int tag) {
+    return "i" + HexFormat.of().toHexDigits((byte) tag);
+  }
 }

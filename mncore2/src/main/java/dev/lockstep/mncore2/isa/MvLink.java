@@ -16,6 +16,10 @@ public record MvLink(Strand source, Strand destination, int chunks) {
 
   /** The chunks {@code first}, {@code first + stride} and so on, in each of the units. */
   public record Strand(int[] units, int first, int stride) {
+    public int chunk(int index) {
+      return first + index * stride;
+    }
+
     static Strand of(int unit) {
       return new Strand(new int[] {unit}, 0, 1);
     }

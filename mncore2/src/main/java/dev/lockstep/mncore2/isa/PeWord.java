@@ -15,6 +15,10 @@ public final class PeWord implements Statement {
     return field.get(bits);
   }
 
+  public boolean isNop() {
+    return get(PeFields.FLOW) == Step.Flow.NOP.code();
+  }
+
   long[] bits() {
     return bits;
   }

@@ -163,7 +163,14 @@ public record Step(
       boolean addressed,
       boolean doubleWidth,
       int rotation,
-      @Nullable Send send) {}
+      @Nullable Send send) {
+    /**
+     * Tells whether it is a bare read of {@code $lbi}, which is encoded as a send of {@code $lbf}.
+     */
+    public boolean onlyReceives() {
+      return !addressed && send != null && send.source().input() == Input.L1BM_FORWARD;
+    }
+  }
 
   /**
    * What the PEs send towards L1BM.
@@ -191,11 +198,20 @@ public record Step(
   }
 
   /** A copy of DRAM addresses from one L2BM of each group towards its DAR. */
-  public record DarSend(int l2Address, int l2b, int entry) {}
+  public record DarSend(int l2Address, int l2b, int entry) {
+    /** How much of L2BM it reads. */
+    public static final int LONG_WORDS = 256;
+  }
 
   /** Returns the access to a memory that an operand names. */
   public Access read(Memory memory) {
     return reads.stream().filter(access -> access.memory() == memory).findFirst().orElseThrow();
+  }
+
+  /** Returns the write of the mask register, if there is one. */
+  public @Nullable Store flagStore() {
+    Store last = stores.isEmpty() ? null : stores.getLast();
+    return (last != null && last.access().memory() == Memory.MASK_REGISTER) ? last : null;
   }
 
   public boolean storesFrom(Unit unit) {

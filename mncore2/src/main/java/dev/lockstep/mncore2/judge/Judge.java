@@ -43,17 +43,10 @@ public record Judge(
   public Verdict judge(Testcase testcase, Source source) {
     Program solution = Assembler.assemble(source, Assembler.Comments.DROP, new Diagnostics());
     mode.check(solution);
-    List<Program.Entry> entries = new ArrayList<>(testcase.setup.entries());
-    boolean setsMemory = false;
-    for (Program.Entry entry : solution.entries()) {
-      if (runs(entry.statement())) {
-        entries.add(entry);
-        setsMemory |= entry.statement() instanceof DebugSet;
-      }
-    }
-    entries.addAll(testcase.epilogue.entries());
-    entries.addAll(testcase.dumps.entries());
-    Program ran = new Program(entries);
+    Program ran = new Program(testcase.around(solution, this::runs).entries());
+    boolean setsMemory =
+        keepSets
+            && solution.entries().stream().anyMatch(entry -> entry.statement() instanceof DebugSet);
     List<DumpLine> dump = new ArrayList<>();
     new Emulator(options).run(ran, dump::add);
 

@@ -4,12 +4,15 @@ import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Source;
 import dev.lockstep.mncore2.asm.Assembler;
+import dev.lockstep.mncore2.check.Subject;
 import dev.lockstep.mncore2.isa.DebugGet;
 import dev.lockstep.mncore2.isa.DebugRange;
 import dev.lockstep.mncore2.isa.Program;
+import dev.lockstep.mncore2.isa.Statement;
 import dev.lockstep.mncore2.tensor.TypedTensor;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,6 +89,20 @@ public final class Testcase {
 
   public List<TypedTensor> expected() {
     return outputs.stream().map(Output::expected).toList();
+  }
+
+  /** Puts a solution in its place, with those of its statements that are kept. */
+  public Subject around(Program solution, Predicate<Statement> kept) {
+    List<Program.Entry> entries = new ArrayList<>(setup.entries());
+    for (Program.Entry entry : solution.entries()) {
+      if (kept.test(entry.statement())) {
+        entries.add(entry);
+      }
+    }
+    int end = entries.size();
+    entries.addAll(epilogue.entries());
+    entries.addAll(dumps.entries());
+    return new Subject(entries, setup.entries().size(), end, true);
   }
 
   private InputException error(int line, String message) {

@@ -7,19 +7,17 @@ import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.mncore2.Programs;
 import dev.lockstep.mncore2.emu.Emulator;
+import dev.lockstep.mncore2.isa.InstructionMode;
 import dev.lockstep.mncore2.isa.Opcodes;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class AssemblerTest {
   private static String words(String text) {
-    return Programs.assemble(text).entries().stream()
-        .map(entry -> entry.statement().asmLine())
-        .collect(Collectors.joining("\n"));
+    return Programs.words(Programs.assemble(text), InstructionMode.FLAT).strip();
   }
 
   private static List<Diagnostic> errors(String text) {

@@ -3,114 +3,18 @@ package dev.lockstep.mncore2.emu;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.lockstep.core.InputException;
-import dev.lockstep.mncore2.CornerFloats;
 import dev.lockstep.mncore2.Programs;
-import dev.lockstep.mncore2.arith.FloatFormat;
+import dev.lockstep.mncore2.RandomPrograms;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Random;
-import java.util.function.LongUnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 /** Results must not depend on the sharing of rows, on threads, or on which loops are hot. */
 class EquivalenceTest {
-  /** In these, IN is any input, OUT any destination and # a small number. */
-  private static final List<String> LINES =
-      """
-      iadd IN IN OUT
-      ulsub IN IN OUT $omr1
-      sbsl IN IN OUT $omr2/$imr1
-      fmax IN IN OUT $omr1
-      lxor $peid IN OUT
-      iadd $l1bid IN OUT
-      iadd $l2bid IN OUT
-      msr IN OUT
-      hbfe/7 IN OUT
-      lpassa/$imr1 IN $llr16v
-      imm i"#" $t
-      iand $mabid $lr0 $t
-      lpassa IN $lmt0v
-      lpassa $mt8v OUT
-      fvfma IN -IN IN OUT $omr2
-      fvadd IN IN OUT
-      dvfmau IN IN IN OUT
-      hvfmar IN IN IN OUT
-      gbfn IN $nowrite|gmwrite $aluf $lx4|gbfn IN $nowrite|gmfma $lx $aluf IN OUT
-      dmwrite IN $ly0|hmread $lly2 OUT
-      l1bmd+# IN $lbi|nop|l1bmd+# $lbi OUT
-      l1bmd IN $lb0
-      l1bmm4@# IN $llb32
-      l1bmrffadd IN $lb16
-      l1bmr4hmax IN $lb0
-      l1bmd $lb0 OUT
-      l1bmm $lb8 OUT
-      l1bmp $lb# OUT
-      l2bmd $lb0 $lc0
-      l2bmrffadd $lb0 $lc64
-      l2bmb $lc0 $lb16
-      l2bmd@#/1 $lc0 $lb8
-      l2bmi@# $lb0 $lb32
-      mvrffadd/n256 $lc0 $d0
-      mvb4/n128 $d0 $lc64
-      """
-          .lines()
-          .toList();
-
-  private static final String[] INPUTS = {"$lr0v", "$ls8v", "$llm0v", "$n3v", "$t"};
-  private static final String[] OUTPUTS = {
-    "$lr0v", "$lls0v", "$lr8/$imr1", "$t/$imr2", "$s9v/0110", "$llr0v/$llimr2", "$llm0v", "$n3v"
-  };
-  private static final String[] SELECTORS = {
-    "", "", "p1", "m3", "m2p0", "n0b5", "n1c1", "n3c0b7m15p3"
-  };
-  private static final String DUMP =
-      "d get $llr0 6|d get $lls0n3 4|d get $llm0n1 4|d get $ln2n0 3|d get $llt 1|d get $lb0 64|d get $d0 64";
-
-  private static String pick(Random random, String[] choices) {
-    return choices[random.nextInt(choices.length)];
-  }
-
-  private static String program(Random random) {
-    StringBuilder text = new StringBuilder();
-    for (int i = 0; i < 16; i++) {
-      LongUnaryOperator data =
-          _ ->
-              Kernel.join(
-                  (int) CornerFloats.any(random, FloatFormat.SINGLE),
-                  (int) CornerFloats.any(random, FloatFormat.SINGLE));
-      String selector = SELECTORS[random.nextInt(i < 15 ? 6 : SELECTORS.length)];
-      text.append(
-          "d set $l%c0%s 8 %s|"
-              .formatted("rsmn".charAt(i % 4), i < 4 ? "" : selector, Programs.payload(8, data)));
-    }
-    for (int lines = 0; lines < 80; ) {
-      String line =
-          LINES.get(random.nextInt(LINES.size())).replace("#", Integer.toString(random.nextInt(8)));
-      line =
-          Pattern.compile("IN|OUT")
-              .matcher(line)
-              .replaceAll(
-                  slot ->
-                      Matcher.quoteReplacement(
-                          pick(random, slot.group().equals("IN") ? INPUTS : OUTPUTS)));
-      try {
-        Programs.assemble(line);
-        text.append(line).append("|nop/3|");
-        lines++;
-      } catch (InputException clash) {
-        assertThat(clash.diagnostics().getFirst().rule()).isIn("co-issue", "hazard");
-      }
-    }
-    return text + DUMP;
-  }
-
   @Test
   void randomProgramsGiveTheSameBitsInEveryMode() {
     for (int seed = 0; seed < 40; seed++) {
-      String program = program(new Random(seed));
+      String program = RandomPrograms.withData(new Random(seed));
       long[] shared =
           Programs.longWords(Programs.dump(program, new Emulator.Options(1, true, false)));
       for (int threads = 1; threads <= 3; threads += 2) {

@@ -4,13 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.lockstep.core.Source;
+import dev.lockstep.core.Tensor;
 import dev.lockstep.mncore2.isa.InstructionMode;
+import dev.lockstep.mncore2.tensor.Placement;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -63,6 +69,52 @@ class SharedDataTest {
             .isNotEmpty();
       }
     }
+  }
+
+  /**
+   * The values and the first address come from the vendor's lines, and all else from the header.
+   */
+  @Test
+  void theLayoutsInTheHeadersGiveTheVendorsCellsAndBits() throws IOException {
+    Pattern header =
+        Pattern.compile(
+            "=== (In|Out)\\((\\d)\\): (.*) / (\\w+) ===.*\\n(?:r \\d (\\w+)|d \\w+ \\$l?[mnd](\\d+))");
+    try (Stream<Path> files = Files.list(SHARED.resolve("data/mncore2-challenge"))) {
+      for (Path file : files.filter(path -> path.toString().endsWith(".vsm")).toList()) {
+        Testcase theirs = Testcase.parse(Source.read(file));
+        TestcaseWriter writer = new TestcaseWriter();
+        for (MatchResult tensor : header.matcher(Files.readString(file)).results().toList()) {
+          String address = tensor.group(5) == null ? tensor.group(6) : "0x" + tensor.group(5);
+          boolean input = tensor.group(1).equals("In");
+          Tensor values =
+              (input ? theirs.inputs() : theirs.expected())
+                  .get(Integer.parseInt(tensor.group(2)))
+                  .values();
+          String shape = Arrays.toString(values.shape()).replace('[', '(').replace(']', ')');
+          Placement placement =
+              Placement.parse(
+                  shape + "/" + tensor.group(3) + ":" + address + "/" + tensor.group(4));
+          if (input) {
+            writer.input(placement, values);
+          } else {
+            writer.output(placement, values, new Tolerance(0, 0));
+          }
+        }
+        assertThat(statements(writer.text()))
+            .as("%s", file)
+            .isEqualTo(statements(Files.readString(file)));
+      }
+    }
+  }
+
+  /** Returns each debug statement with its indices, in sorted order. */
+  private static List<String> statements(String testcase) {
+    return testcase
+        .lines()
+        .filter(line -> line.contains(" @["))
+        .map(line -> line.replaceFirst("#.* @(\\S+).*", "$1").toUpperCase(Locale.ROOT))
+        .sorted()
+        .toList();
   }
 
   @Test
