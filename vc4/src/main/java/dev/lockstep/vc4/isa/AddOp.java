@@ -1,11 +1,10 @@
 package dev.lockstep.vc4.isa;
 
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The ADD unit's instruction table. */
-public enum AddOp {
+public enum AddOp implements AluOp {
   NOP(0, 0, false, false),
   FADD(1, 2, true, true),
   FSUB(2, 2, true, true),
@@ -55,22 +54,27 @@ public enum AddOp {
     return null;
   }
 
-  public String mnemonic() {
-    return name().toLowerCase(Locale.ROOT);
+  @Override
+  public Unit unit() {
+    return Unit.ADD;
   }
 
+  @Override
   public int code() {
     return code;
   }
 
+  @Override
   public int inputs() {
     return inputs;
   }
 
+  @Override
   public boolean readsFloats() {
     return readsFloats;
   }
 
+  @Override
   public boolean givesFloat() {
     return givesFloat;
   }

@@ -4,6 +4,8 @@ package dev.lockstep.vc4.isa;
 public final class Address {
   public static final int UNIFORM = 32;
 
+  public static final int VARYING = 35;
+
   /** Read through A it is the lane's number, and through B the QPU's. */
   public static final int NUMBER = 38;
 
@@ -15,6 +17,12 @@ public final class Address {
   public static final int INTERRUPT = 38;
   public static final int NOTHING = 39;
   public static final int UNIFORM_POINTER = 40;
+  public static final int MULTISAMPLE_MASK = 42;
+
+  /** The first of the tile buffer's stencil, depth, two colours and alpha mask. */
+  public static final int TILE_BUFFER = 43;
+
+  public static final int TILE_DEPTH = 44;
   public static final int VPM = 48;
 
   /** Written it sets up, and read it tells whether DMA is busy: loading in A, storing in B. */

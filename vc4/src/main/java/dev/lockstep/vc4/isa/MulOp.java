@@ -1,10 +1,9 @@
 package dev.lockstep.vc4.isa;
 
 import java.util.List;
-import java.util.Locale;
 
 /** The MUL unit's instruction table, in the order of the codes. */
-public enum MulOp {
+public enum MulOp implements AluOp {
   NOP,
   FMUL,
   MUL24,
@@ -16,8 +15,29 @@ public enum MulOp {
 
   public static final List<MulOp> ALL = List.of(values());
 
-  public String mnemonic() {
-    return name().toLowerCase(Locale.ROOT);
+  @Override
+  public Unit unit() {
+    return Unit.MUL;
+  }
+
+  @Override
+  public int code() {
+    return ordinal();
+  }
+
+  @Override
+  public int inputs() {
+    return this == NOP ? 0 : 2;
+  }
+
+  @Override
+  public boolean readsFloats() {
+    return isFloat();
+  }
+
+  @Override
+  public boolean givesFloat() {
+    return isFloat();
   }
 
   public boolean isFloat() {

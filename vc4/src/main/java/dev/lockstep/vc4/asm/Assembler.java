@@ -1,0 +1,58 @@
+package dev.lockstep.vc4.asm;
+
+import dev.lockstep.core.Diagnostic;
+import dev.lockstep.core.InputException;
+import dev.lockstep.core.Source;
+import dev.lockstep.vc4.isa.Program;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Assembles the dialect of vc4asm 0.3.
+ *
+ * <p>{@link Outline} nests a file's blocks, and {@link Pass} runs them as an interpreter would.
+ * Each line of instructions becomes {@link Operation}s, which {@link Encoder} fits into a word and
+ * {@link Layout} places.
+ *
+ * @param pairedLoads whether two moves of one constant always become one load immediate, as in
+ *     Broadcom's binaries
+ */
+public record Assembler(Includes includes, boolean pairedLoads) {
+  public static final Assembler DEFAULT = new Assembler(new Includes(List.of()), false);
+
+  private static final int MAX_PASSES = 10;
+
+  /**
+   * Assembles a program after the standard include.
+   *
+   * @throws InputException with all the mistakes that were found
+   */
+  public static Program assemble(Source source) {
+    return DEFAULT.assemble(List.of(Includes.STANDARD, source)).program();
+  }
+
+  /**
+   * Assembles files one after another into one program.
+   *
+   * @throws InputException with all the mistakes that were found
+   */
+  public Assembly assemble(List<Source> sources) {
+    Map<String, Labels.Place> earlier = Map.of();
+    for (int count = 1; ; count++) {
+      Pass pass = new Pass(this, earlier);
+      pass.run(sources);
+      Labels.Place unsettled = pass.labels.wronglyGuessed();
+      if (unsettled == null) {
+        return pass.finish();
+      }
+      if (count == MAX_PASSES) {
+        throw new InputException(
+            Diagnostic.error(
+                unsettled.at(),
+                "label",
+                "this label's address depends on itself and never settles"));
+      }
+      earlier = pass.labels.places;
+    }
+  }
+}

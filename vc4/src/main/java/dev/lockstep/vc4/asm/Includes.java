@@ -1,0 +1,66 @@
+package dev.lockstep.vc4.asm;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lockstep.core.Diagnostic;
+import dev.lockstep.core.InputException;
+import dev.lockstep.core.Source;
+import dev.lockstep.core.Span;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Finds included files.
+ *
+ * @param prefixes directories, or as in vc4asm any text to put before a file's name
+ */
+public record Includes(List<String> prefixes) {
+  private static final String STANDARD_NAME = "vc4.qinc";
+
+  /** Lockstep's own {@code vc4.qinc}. */
+  public static final Source STANDARD = readStandard();
+
+  private static Source readStandard() {
+    try (InputStream stream = Includes.class.getResourceAsStream(STANDARD_NAME)) {
+      byte[] bytes = Objects.requireNonNull(stream).readAllBytes();
+      return Source.of("<" + STANDARD_NAME + ">", new String(bytes, UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Reads a file that is named on the command line, searching the prefixes first. */
+  public Source find(String name) {
+    return find(name, true, Span.ofFile(name));
+  }
+
+  /** Reads a file from beside the one that includes it, or through the prefixes. */
+  Source find(String name, boolean prefixesFirst, Span use) {
+    List<File> places = new ArrayList<>();
+    for (String prefix : prefixes) {
+      places.add(new File(prefix.concat(name)));
+      places.add(new File(prefix, name));
+    }
+    File given = new File(name);
+    boolean relative = use.line() > 0 && !given.isAbsolute();
+    File beside = relative ? new File(new File(use.file()).getParentFile(), name) : given;
+    places.add(prefixesFirst ? places.size() : 0, beside);
+    places.add(given);
+    for (File place : places) {
+      if (place.isFile()) {
+        return Source.read(place.toPath());
+      }
+    }
+    if (given.getName().equals(STANDARD_NAME)) {
+      return STANDARD;
+    }
+    throw new InputException(
+        Diagnostic.error(use, "file", "cannot find `" + name + "`")
+            .withFix("name its directory with -I"));
+  }
+}
