@@ -1,10 +1,14 @@
 package dev.lockstep.core;
 
+import java.io.IOException;
+import java.io.OutputStream;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.Channels;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -22,9 +26,12 @@ final class Npy {
   private static final Pattern SHAPE = Pattern.compile("'shape':\\s*\\(([\\d,\\sL]{0,400})\\)");
   private static final Pattern COLUMN_MAJOR = Pattern.compile("'fortran_order':\\s*True");
 
+  /** The scalars that booleans and complex numbers are made of. */
+  private static final Map<String, String> PARTS = Map.of("b1", "u1", "c8", "f4", "c16", "f8");
+
   private Npy() {}
 
-  static Tensor read(String name, byte[] bytes) {
+  static RawArray read(String name, byte[] bytes) {
     if (bytes.length < LONGEST_PREAMBLE || !text(bytes, 0, MAGIC.length()).equals(MAGIC)) {
       throw error(name, "this is not a NumPy array: it does not begin as one");
     }
@@ -42,6 +49,7 @@ final class Npy {
       throw error(name, "the header does not give one plain type and a shape");
     }
     Scalar scalar = scalar(name, type.group(2));
+    boolean isComplex = type.group(2).startsWith("c");
     int[] shape =
         Pattern.compile("\\d+")
             .matcher(axes.group(1))
@@ -52,19 +60,27 @@ final class Npy {
                         .min(BigInteger.valueOf(Integer.MAX_VALUE))
                         .intValue())
             .toArray();
-    long[] elements = new long[Tensor.size(shape, Span.ofFile(name))];
-    data.position(data.position() + headerLength)
-        .order(type.group(1).equals(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
-    int needed = elements.length * (scalar.bits() / Byte.SIZE);
-    if (data.remaining() != needed) {
+    int width = scalar.bytes() * (isComplex ? 2 : 1);
+    int needed = Tensor.size(shape, Span.ofFile(name)) * width;
+    int start = data.position() + headerLength;
+    if (bytes.length - start != needed) {
       throw error(
-          name, "its shape needs " + needed + " bytes of data, but it has " + data.remaining());
+          name,
+          "its shape needs " + needed + " bytes of data, but it has " + (bytes.length - start));
     }
+    ByteBuffer body = data.slice(start, needed);
+    int flip = type.group(1).equals(">") ? scalar.bytes() - 1 : 0;
     boolean columnMajor = COLUMN_MAJOR.matcher(header).find();
-    for (int i = 0; i < elements.length; i++) {
-      elements[columnMajor ? rowMajorPlace(shape, i) : i] = get(data, scalar);
+    if (flip != 0 || columnMajor) {
+      body = ByteBuffer.allocate(needed);
+      for (int from = 0; from < needed; from += width) {
+        int to = columnMajor ? rowMajorPlace(shape, from / width) * width : from;
+        for (int i = 0; i < width; i++) {
+          body.put(to + (i ^ flip), bytes[start + from + i]);
+        }
+      }
     }
-    return new Tensor(scalar, shape, elements);
+    return new RawArray(scalar, isComplex, shape, body);
   }
 
   private static String text(byte[] bytes, int start, int length) {
@@ -77,13 +93,15 @@ final class Npy {
 
   private static Scalar scalar(String name, String code) {
     return Stream.of(Scalar.values())
-        .filter(scalar -> scalar.code().equals(code.replace("b1", "u1")))
+        .filter(scalar -> scalar.code().equals(PARTS.getOrDefault(code, code)))
         .findFirst()
         .orElseThrow(
             () ->
                 error(
                     name,
-                    "its type is `" + code + "`, and only integers, booleans and floats are read"));
+                    "its type is `"
+                        + code
+                        + "`, and only numbers of up to 64 bits a part are read"));
   }
 
   private static int rowMajorPlace(int[] shape, int columnMajorPlace) {
@@ -96,50 +114,27 @@ final class Npy {
     return place;
   }
 
-  private static long get(ByteBuffer data, Scalar scalar) {
-    return switch (scalar) {
-      case INT8 -> data.get();
-      case INT16 -> data.getShort();
-      case INT32 -> data.getInt();
-      case UINT8 -> Byte.toUnsignedLong(data.get());
-      case UINT16 -> Short.toUnsignedLong(data.getShort());
-      case UINT32 -> Integer.toUnsignedLong(data.getInt());
-      case FLOAT16 -> Double.doubleToRawLongBits(Float.float16ToFloat(data.getShort()));
-      case FLOAT32 -> Double.doubleToRawLongBits(data.getFloat());
-      case INT64, UINT64, FLOAT64 -> data.getLong();
-    };
-  }
-
-  static byte[] bytes(Tensor tensor) {
-    Scalar scalar = tensor.scalar();
+  static void write(RawArray array, OutputStream stream) throws IOException {
+    Scalar scalar = array.scalar();
+    String code = array.isComplex() ? "c" + 2 * scalar.bytes() : scalar.code();
     String shape =
-        Arrays.stream(tensor.shape())
+        Arrays.stream(array.shape())
             .mapToObj(length -> length + ", ")
             .collect(Collectors.joining());
     String dictionary =
-        "{'descr': '<" + scalar.code() + "', 'fortran_order': False, 'shape': (" + shape + "), }";
+        "{'descr': '<" + code + "', 'fortran_order': False, 'shape': (" + shape + "), }";
     int preamble = MAGIC.length() + 4;
     String header =
         dictionary
             + " ".repeat(Math.floorMod(-preamble - dictionary.length() - 1, HEADER_ALIGNMENT))
             + "\n";
-    ByteBuffer data =
-        ByteBuffer.allocate(
-                preamble + header.length() + tensor.elements().length * (scalar.bits() / Byte.SIZE))
+    stream.write(
+        ByteBuffer.allocate(preamble + header.length())
             .order(ByteOrder.LITTLE_ENDIAN)
             .put((MAGIC + "\1\0").getBytes(StandardCharsets.ISO_8859_1))
             .putShort((short) header.length())
-            .put(header.getBytes(StandardCharsets.ISO_8859_1));
-    for (long element : tensor.elements()) {
-      switch (scalar) {
-        case INT8, UINT8 -> data.put((byte) element);
-        case INT16, UINT16 -> data.putShort((short) element);
-        case INT32, UINT32 -> data.putInt((int) element);
-        case FLOAT16 -> data.putShort(Float.floatToFloat16((float) scalar.toDouble(element)));
-        case FLOAT32 -> data.putFloat((float) scalar.toDouble(element));
-        case INT64, UINT64, FLOAT64 -> data.putLong(element);
-      }
-    }
-    return data.array();
+            .put(header.getBytes(StandardCharsets.ISO_8859_1))
+            .array());
+    Channels.newChannel(stream).write(array.data().duplicate());
   }
 }

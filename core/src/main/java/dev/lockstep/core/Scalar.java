@@ -36,6 +36,10 @@ public enum Scalar {
     return bits;
   }
 
+  public int bytes() {
+    return bits / Byte.SIZE;
+  }
+
   public boolean isFloat() {
     return kind == 'f';
   }
@@ -46,7 +50,7 @@ public enum Scalar {
 
   /** Returns NumPy's code for it, without the byte order. */
   String code() {
-    return kind + Integer.toString(bits / Byte.SIZE);
+    return kind + Integer.toString(bytes());
   }
 
   public double toDouble(long number) {

@@ -51,7 +51,7 @@ public final class Source {
   }
 
   /** Reads any file, under the same limit. */
-  static byte[] bytes(Path file) {
+  public static byte[] bytes(Path file) {
     try (InputStream stream = Files.newInputStream(file)) {
       return bytes(file.toString(), stream);
     } catch (IOException e) {

@@ -15,7 +15,16 @@ public final class TensorFile {
   public static Tensor read(Path file) {
     return isText(file)
         ? Csv.read(Source.read(file))
-        : Npy.read(file.toString(), Source.bytes(file));
+        : readNpy(file).toTensor(Span.ofFile(file.toString()));
+  }
+
+  /** Reads NumPy's format, with complex numbers too, whatever the file's name. */
+  public static RawArray readNpy(Path file) {
+    return Npy.read(file.toString(), Source.bytes(file));
+  }
+
+  public static void writeNpy(Path file, RawArray array) {
+    OutputFile.writeBytes(file, stream -> Npy.write(array, stream));
   }
 
   /** Writes a tensor, whole or not at all. A CSV file has a line for each run of the last axis. */
@@ -23,7 +32,7 @@ public final class TensorFile {
     if (isText(file)) {
       OutputFile.write(file, writer -> Csv.write(tensor, writer));
     } else {
-      OutputFile.writeBytes(file, stream -> stream.write(Npy.bytes(tensor)));
+      writeNpy(file, RawArray.of(tensor));
     }
   }
 

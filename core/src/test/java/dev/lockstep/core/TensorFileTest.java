@@ -84,6 +84,21 @@ class TensorFileTest {
     assertThat(array.toDoubles()).containsExactly(1, 2, 3, 4, 5, 6);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "<c8, 0000803f000000c0",
+    ">c8, 3f800000c0000000",
+    "<c16, 000000000000f03f00000000000000c0"
+  })
+  void aComplexArrayLoadsAndSavesButIsNoTensor(String type, String data) {
+    assertThatThrownBy(() -> npy("{'descr': '" + type + "', 'shape': (1,), }", data))
+        .hasMessageContaining("its numbers are complex");
+    TensorFile.writeNpy(folder.resolve("b.npy"), TensorFile.readNpy(folder.resolve("a.npy")));
+    RawArray array = TensorFile.readNpy(folder.resolve("b.npy"));
+    assertThat(new double[] {array.size(), array.real(0), array.imaginary(0)})
+        .containsExactly(1, 1, -2);
+  }
+
   @Test
   void aCutOrForeignArrayIsRefused() {
     assertThatThrownBy(() -> npy("{'descr': '<i2', 'shape': (2,), }", "0100"))
