@@ -1,0 +1,87 @@
+package dev.lockstep.vc4;
+
+import dev.lockstep.core.InputException;
+import dev.lockstep.core.Machine;
+import dev.lockstep.core.Source;
+import dev.lockstep.core.Span;
+import dev.lockstep.vc4.asm.Assembler;
+import dev.lockstep.vc4.emu.Emulator;
+import dev.lockstep.vc4.emu.Memory;
+import dev.lockstep.vc4.emu.State;
+import dev.lockstep.vc4.isa.Program;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
+
+/**
+ * The QPUs of a VideoCore IV, to load with data and programs, step, and look into. It is for one
+ * thread at a time. Mistakes in what it is given are thrown as {@link InputException}.
+ */
+public final class VideoCore4 implements Machine {
+  private final Emulator emulator;
+
+  /** Makes a machine whose registers are zero, and which has no memory yet. */
+  public VideoCore4() {
+    this(Emulator.Options.DEFAULT);
+  }
+
+  public VideoCore4(Emulator.Options options) {
+    emulator = new Emulator(options);
+  }
+
+  /** Assembles text in vc4asm's dialect, after the standard include. */
+  public static Program assemble(String text) {
+    return Assembler.assemble(Source.of("<text>", text));
+  }
+
+  public Memory memory() {
+    return emulator.memory();
+  }
+
+  /** Gives the counts, each QPU's place, and launches with uniforms that are in memory already. */
+  public Emulator emulator() {
+    return emulator;
+  }
+
+  /** Places a program clear of the memory that is mapped so far, and returns its address. */
+  public int load(Program program) {
+    return emulator.place(program);
+  }
+
+  /** Readies a QPU at an address for each list of uniforms. */
+  public VideoCore4 launch(int entry, int[]... uniforms) {
+    emulator.launch(entry, List.of(uniforms));
+    return this;
+  }
+
+  @Override
+  public Optional<Span> next() {
+    OptionalInt qpu = emulator.nextQpu();
+    return qpu.isEmpty()
+        ? Optional.empty()
+        : Optional.of(emulator.span(emulator.address(qpu.getAsInt()).orElseThrow()));
+  }
+
+  /** Runs one instruction of one QPU: the one that {@link Emulator#nextQpu} names. */
+  @Override
+  public boolean step() {
+    return emulator.run(1) == 1;
+  }
+
+  @Override
+  public void run() {
+    emulator.run(Long.MAX_VALUE);
+  }
+
+  @Override
+  public List<Space> spaces() {
+    return Stream.of(State.values()).map(State::space).toList();
+  }
+
+  /** Reads a part of the {@link State}. Units are QPUs. */
+  @Override
+  public long read(String space, int unit, int address) {
+    return Integer.toUnsignedLong(emulator.read(State.valueOf(space), unit, address));
+  }
+}

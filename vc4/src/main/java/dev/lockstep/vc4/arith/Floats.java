@@ -1,0 +1,99 @@
+package dev.lockstep.vc4.arith;
+
+/**
+ * A QPU's floats, as their bits. Results round toward zero, but overflow to infinity. Denormals
+ * count as zero, a NaN counts as the infinity of its sign, and a zero result is always positive.
+ *
+ * <p>Each operation forms its exact result in a double and cuts it to 24 bits.
+ */
+public final class Floats {
+  static final int SIGN = 0x8000_0000;
+  static final int EXPONENT = 0x7f80_0000;
+  static final int FRACTION_BITS = 23;
+
+  /** The fraction bits that a double has beyond a float's. */
+  private static final int SPARE_BITS = 52 - FRACTION_BITS;
+
+  private static final long REBIAS =
+      (long) (Double.MAX_EXPONENT - Float.MAX_EXPONENT) << FRACTION_BITS;
+  private static final int SMALLEST = 1 << FRACTION_BITS;
+
+  /** Operands whose exponents differ by no more than this have an exact sum in a double. */
+  private static final int EXACT_GAP = (SPARE_BITS - 1) << FRACTION_BITS;
+
+  private Floats() {}
+
+  public static int add(int x, int y) {
+    int exponentX = x & EXPONENT;
+    int exponentY = y & EXPONENT;
+    if (exponentX == 0 || exponentY == 0 || Math.abs(exponentX - exponentY) > EXACT_GAP) {
+      return addNegligible(x, y);
+    }
+    if (exponentY == EXPONENT || exponentX == EXPONENT) {
+      return clean(exponentY == EXPONENT ? y : x);
+    }
+    return truncate((double) Float.intBitsToFloat(x) + Float.intBitsToFloat(y));
+  }
+
+  /** However small an operand of the other sign is, it takes a last place off the larger one. */
+  private static int addNegligible(int x, int y) {
+    boolean firstIsLarger = (x & EXPONENT) > (y & EXPONENT);
+    int larger = firstIsLarger ? x : y;
+    int smaller = firstIsLarger ? y : x;
+    boolean borrows = (smaller & EXPONENT) != 0 && (larger & EXPONENT) != EXPONENT && (x ^ y) < 0;
+    return borrows ? larger - 1 : clean(larger);
+  }
+
+  public static int subtract(int x, int y) {
+    return add(x, y ^ SIGN);
+  }
+
+  public static int multiply(int x, int y) {
+    if ((x & EXPONENT) == 0 || (y & EXPONENT) == 0) {
+      return 0;
+    }
+    double product = (double) Float.intBitsToFloat(x) * Float.intBitsToFloat(y);
+    return truncate(Double.doubleToRawLongBits(product), (x ^ y) & SIGN);
+  }
+
+  /**
+   * Compares without flushing denormals. NaNs lie beyond the infinities, and the zeros are equal.
+   */
+  public static boolean greater(int x, int y) {
+    return (x < 0 ? -abs(x) : x) > (y < 0 ? -abs(y) : y);
+  }
+
+  public static int abs(int x) {
+    return x & ~SIGN;
+  }
+
+  /** Truncates, and gives 0 for what an int cannot hold. */
+  public static int toInteger(int x) {
+    float value = Float.intBitsToFloat(x);
+    return (value >= -0x1p31f && value < 0x1p31f) ? (int) value : 0;
+  }
+
+  /** Returns the value that an operand stands for. */
+  static double value(int x) {
+    return Float.intBitsToFloat(clean(x));
+  }
+
+  /** Turns a denormal into zero and a NaN into an infinity. */
+  private static int clean(int x) {
+    int exponent = x & EXPONENT;
+    return exponent == 0 ? 0 : exponent == EXPONENT ? x & (SIGN | EXPONENT) : x;
+  }
+
+  static int truncate(double exact) {
+    long bits = Double.doubleToRawLongBits(exact);
+    return truncate(bits, (int) (bits >>> Integer.SIZE) & SIGN);
+  }
+
+  private static int truncate(long doubleBits, int sign) {
+    long magnitude = (doubleBits << 1 >>> (SPARE_BITS + 1)) - REBIAS;
+    if (Long.compareUnsigned(magnitude - SMALLEST, EXPONENT - SMALLEST) < 0) {
+      return sign | (int) magnitude;
+    }
+    return magnitude < SMALLEST ? 0 : sign | EXPONENT;
+  }
+}

@@ -1,0 +1,31 @@
+package dev.lockstep.vc4.emu;
+
+import dev.lockstep.vc4.isa.Chip;
+
+/**
+ * A part of an instruction. The interpreter calls each through this interface. Translated code
+ * holds them as constants, and the JIT compiler then folds the fields of records and lambdas.
+ */
+interface Action {
+  int LAST_QUAD = Chip.LANES - Chip.QUAD;
+
+  void run(Qpu qpu);
+
+  /** Leaves the last quad of a vector in the pipeline. */
+  record Latch(int latch, int from) implements Action {
+    @Override
+    public void run(Qpu qpu) {
+      System.arraycopy(qpu.lanes, from + LAST_QUAD, qpu.lanes, latch, Chip.QUAD);
+    }
+  }
+
+  /** Repeats in every quad what a {@link Latch} left. */
+  record Echo(int to, int latch) implements Action {
+    @Override
+    public void run(Qpu qpu) {
+      for (int lane = 0; lane < Chip.LANES; lane += Chip.QUAD) {
+        System.arraycopy(qpu.lanes, latch, qpu.lanes, to + lane, Chip.QUAD);
+      }
+    }
+  }
+}

@@ -1,0 +1,46 @@
+package dev.lockstep.vc4.emu;
+
+import dev.lockstep.vc4.arith.Operation;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The actions of an instruction while it is being decoded. */
+final class Plan {
+  private final List<Wait> waits = new ArrayList<>();
+  private final List<Action> actions = new ArrayList<>();
+  private boolean isLocal = true;
+
+  void add(Action action) {
+    actions.add(action);
+  }
+
+  /** Adds an action that reaches beyond the registers. */
+  void addAccess(Action action) {
+    isLocal = false;
+    actions.add(action);
+  }
+
+  void addAccess(Wait wait, Action action) {
+    waits.add(wait);
+    addAccess(action);
+  }
+
+  void compute(Operation operation, int to, int x, int y, When when) {
+    Loops loops = Loops.of(operation);
+    if (when.isAlways()) {
+      add(qpu -> loops.all(qpu.lanes, to, x, y));
+    } else {
+      add(qpu -> loops.some(qpu.lanes, to, x, y, when.lanes(qpu)));
+    }
+  }
+
+  void move(int to, int from, When when) {
+    if (to != from) {
+      compute(Operation.MOVE, to, from, from, when);
+    }
+  }
+
+  Decoded finish(long word) {
+    return new Decoded(word, waits.toArray(new Wait[0]), actions.toArray(new Action[0]), isLocal);
+  }
+}

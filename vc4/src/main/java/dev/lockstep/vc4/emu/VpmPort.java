@@ -1,0 +1,130 @@
+package dev.lockstep.vc4.emu;
+
+import static dev.lockstep.vc4.isa.Chip.LANES;
+
+/** One QPU's reading and writing of vectors in the VPM. */
+final class VpmPort {
+  /** The vectors that a setup word describes, one after another. */
+  private static final class Walk {
+    private boolean horizontal;
+    private boolean laned;
+
+    /** A lane has 1, 2 or 4 bytes, as 2 to this power. */
+    private int size;
+
+    private int stride;
+    private int address;
+
+    void setUp(int setup) {
+      size = Vpm.field(setup, 9, 8);
+      if (size > 2) {
+        throw Fault.unsupported("sets up the VPM with the reserved size 3");
+      }
+      stride = Vpm.count(setup, 17, 12);
+      horizontal = Vpm.field(setup, 11, 11) != 0;
+      laned = Vpm.field(setup, 10, 10) != 0;
+      address = Vpm.field(setup, 7, 0);
+    }
+
+    /** Moves the next vector between the VPM and the lanes of a mask. */
+    void move(Vpm vpm, int[] lanes, int slot, int mask, boolean writes) {
+      int vector = (address >>> (2 - size)) % Vpm.ROWS;
+      int part = address & (3 >>> size);
+      address = (address + stride) & 0xff;
+      int first = horizontal ? vector * LANES : (vector & -LANES) * LANES + vector % LANES;
+      int step = horizontal ? 1 : LANES;
+      if (size == 2 && mask == When.ALL_LANES) {
+        moveWords(vpm.words, first, step, lanes, slot, writes);
+        return;
+      }
+      for (int rest = mask; rest != 0; rest &= rest - 1) {
+        int lane = Integer.numberOfTrailingZeros(rest);
+        int along = laned ? lane * Integer.BYTES + (part << size) : (part * LANES + lane) << size;
+        int place = (first + along / Integer.BYTES * step) * Integer.BYTES + along % Integer.BYTES;
+        if (writes) {
+          vpm.set(place, 1 << size, lanes[slot + lane]);
+        } else {
+          lanes[slot + lane] = vpm.get(place, 1 << size);
+        }
+      }
+    }
+
+    private static void moveWords(
+        int[] words, int first, int step, int[] lanes, int slot, boolean writes) {
+      for (int lane = 0; lane < LANES; lane++) {
+        if (writes) {
+          words[first + lane * step] = lanes[slot + lane];
+        } else {
+          lanes[slot + lane] = words[first + lane * step];
+        }
+      }
+    }
+  }
+
+  private final Walk reading = new Walk();
+  private final Walk writing = new Walk();
+  private boolean canWrite;
+  private int unread;
+
+  /** The last vector of one read setup makes way for the next setup by moving here. */
+  private final int[] held = new int[LANES];
+
+  private boolean holds;
+  private boolean droppedSetup;
+
+  /** A program that ends gives up its reads. */
+  void clear() {
+    unread = 0;
+    holds = false;
+    droppedSetup = false;
+  }
+
+  void setUpRead(Qpu qpu, int setup) {
+    droppedSetup = unread + (holds ? 1 : 0) > 1;
+    if (droppedSetup) {
+      return;
+    }
+    if (unread == 1) {
+      reading.move(qpu.shared.vpm, held, 0, When.ALL_LANES, false);
+      holds = true;
+    }
+    reading.setUp(setup);
+    unread = Vpm.count(setup, 23, 20);
+    qpu.report(Observer.Access.VPM_READ_SETUP, 0);
+  }
+
+  void setUpWrite(int setup) {
+    writing.setUp(setup);
+    canWrite = true;
+  }
+
+  boolean canRead() {
+    return holds || unread > 0;
+  }
+
+  String whyEmpty() {
+    return droppedSetup
+        ? "its last read setup was dropped: more than one vector of the one before was unread"
+        : "has read all the vectors that it set up";
+  }
+
+  void read(Qpu qpu, int slot) {
+    if (holds) {
+      System.arraycopy(held, 0, qpu.lanes, slot, LANES);
+      holds = false;
+    } else {
+      reading.move(qpu.shared.vpm, qpu.lanes, slot, When.ALL_LANES, false);
+      unread--;
+    }
+    qpu.report(Observer.Access.VPM_READ, 0);
+  }
+
+  /** The lanes outside the mask are undefined on hardware. Here they keep their value. */
+  void write(Qpu qpu, int slot, int mask) {
+    if (!canWrite) {
+      throw new Fault("setup", "writes to the VPM before any write setup", "write vw_setup first");
+    }
+    writing.move(qpu.shared.vpm, qpu.lanes, slot, mask, true);
+    qpu.report(Observer.Access.VPM_WRITE, 0);
+  }
+}

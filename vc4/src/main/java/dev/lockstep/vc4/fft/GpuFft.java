@@ -1,0 +1,99 @@
+package dev.lockstep.vc4.fft;
+
+import dev.lockstep.core.Diagnostic;
+import dev.lockstep.core.InputException;
+import dev.lockstep.core.RawArray;
+import dev.lockstep.core.Scalar;
+import dev.lockstep.core.Span;
+import dev.lockstep.core.Tensor;
+import dev.lockstep.vc4.emu.Emulator;
+import dev.lockstep.vc4.isa.Program;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
+import java.util.Arrays;
+import java.util.function.Function;
+
+/**
+ * Takes the place of the host code of Andrew Holme's GPU_FFT 3.0, whose shaders the user brings.
+ * Results are complex floats, and are not scaled in either direction.
+ *
+ * @param shaders gives a shader by GPU_FFT's name for it, such as 512, 4k or trans
+ * @param origin where messages about an array point
+ */
+public record GpuFft(
+    Emulator emulator, Function<String, Program> shaders, boolean inverse, Span origin) {
+  /** The transposition steps between rows of its output by a DMA stride, which has 16 bits. */
+  private static final int MAX_ROWS = 4096;
+
+  private static final int KILO = 1024;
+
+  /** Transforms along the last axis, all rows in one launch. */
+  public RawArray transform(RawArray array) {
+    return read(transformRows(array), array.shape(), false);
+  }
+
+  /** Transforms a matrix along both axes: by rows, a transposition, and by rows again. */
+  public RawArray transform2d(RawArray array) {
+    int[] shape = array.shape();
+    if (shape.length != 2 || !Passes.exist(shape[0]) || shape[0] > MAX_ROWS) {
+      throw badShape(array, "a 2-D transform needs two axes, the first", MAX_ROWS);
+    }
+    Batch rows = transformRows(array);
+    Batch columns = new Batch(emulator, shape[0], shape[1]);
+    rows.transposeInto(columns, shaders.apply("trans"));
+    run(columns);
+    return read(columns, shape, true);
+  }
+
+  private Batch transformRows(RawArray array) {
+    int[] shape = array.shape();
+    int length = array.size() == 0 || shape.length == 0 ? 0 : shape[shape.length - 1];
+    if (!Passes.exist(length)) {
+      throw badShape(array, "GPU_FFT needs rows, and the last axis", Passes.LONGEST);
+    }
+    Batch batch = new Batch(emulator, length, array.size() / length);
+    int[] words = new int[2 * Passes.SHORTEST];
+    for (int first = 0; first < array.size(); first += Passes.SHORTEST) {
+      for (int i = 0; i < Passes.SHORTEST; i++) {
+        words[2 * i] = Float.floatToRawIntBits((float) array.real(first + i));
+        words[2 * i + 1] = Float.floatToRawIntBits((float) array.imaginary(first + i));
+      }
+      int address = batch.input(first / length) + first % length * Batch.POINT_BYTES;
+      emulator.memory().write(address, words);
+    }
+    run(batch);
+    return batch;
+  }
+
+  private void run(Batch batch) {
+    int length = batch.length();
+    Program shader = shaders.apply(length < KILO ? Integer.toString(length) : length / KILO + "k");
+    batch.transform(shader, inverse ? Math.TAU : -Math.TAU);
+  }
+
+  private RawArray read(Batch batch, int[] shape, boolean transposed) {
+    int length = batch.length();
+    ByteBuffer data =
+        ByteBuffer.allocate(batch.jobs * length * Batch.POINT_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    IntBuffer parts = data.asIntBuffer();
+    for (int job = 0; job < batch.jobs; job++) {
+      for (int first = 0; first < length; first += Passes.SHORTEST) {
+        int address = batch.output(job) + first * Batch.POINT_BYTES;
+        int[] words = emulator.memory().words(address, 2 * Passes.SHORTEST);
+        for (int i = 0; i < Passes.SHORTEST; i++) {
+          int place = transposed ? (first + i) * batch.jobs + job : job * length + first + i;
+          parts.put(2 * place, words[2 * i]).put(2 * place + 1, words[2 * i + 1]);
+        }
+      }
+    }
+    return new RawArray(Scalar.FLOAT32, true, Arrays.copyOf(shape, shape.length), data);
+  }
+
+  private InputException badShape(RawArray array, String need, int longest) {
+    String message =
+        "its shape is %s, but %s a power of two from %d to %d"
+            .formatted(Tensor.describe(array.shape()), need, Passes.SHORTEST, longest);
+    return new InputException(Diagnostic.error(origin, "shape", message));
+  }
+}
