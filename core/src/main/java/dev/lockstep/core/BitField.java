@@ -1,5 +1,8 @@
 package dev.lockstep.core;
 
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+
 /**
  * A field of at most 31 bits in a machine word of any length. The word is an array of longs, and
  * position 0 is the most significant bit of the first.
@@ -12,11 +15,14 @@ public record BitField(int position, int width) {
 
   /** Writes the first {@code bits} bits of a word as the characters 0 and 1. */
   public static String toBinary(long[] word, int bits) {
-    char[] digits = new char[bits];
-    for (int i = 0; i < bits; i++) {
-      digits[i] = word[i / Long.SIZE] << i < 0 ? '1' : '0';
+    ByteBuffer digits = ByteBuffer.allocate(word.length * Long.SIZE);
+    for (int i = 0; i < bits; i += Byte.SIZE) {
+      long eight = word[i / Long.SIZE] << i >>> -Byte.SIZE;
+      // The product has a shifted copy of the eight bits in each byte, and no two copies overlap.
+      long spread = (eight * 0x8040201008040201L >>> 7) & 0x0101010101010101L;
+      digits.putLong(Long.reverseBytes(spread) | 0x3030303030303030L);
     }
-    return new String(digits);
+    return new String(digits.array(), 0, bits, StandardCharsets.ISO_8859_1);
   }
 
   /** Returns the field's value as the characters 0 and 1. */

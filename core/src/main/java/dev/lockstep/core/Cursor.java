@@ -70,7 +70,10 @@ public final class Cursor {
   }
 
   public boolean accept(String expected) {
-    boolean found = position + expected.length() <= end && text.startsWith(expected, position);
+    boolean found =
+        peek() == expected.charAt(0)
+            && position + expected.length() <= end
+            && text.startsWith(expected, position);
     position += found ? expected.length() : 0;
     return found;
   }
@@ -213,7 +216,11 @@ public final class Cursor {
 
   /** Returns the span from {@code start} to here. */
   public Span span(int start) {
-    return source.at(line, start, position);
+    return span(start, position);
+  }
+
+  public Span span(int start, int stop) {
+    return new Span(source.name(), line, text, start, stop);
   }
 
   /** Makes an error that points at the text from {@code start} to here. */

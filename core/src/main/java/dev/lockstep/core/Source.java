@@ -6,21 +6,35 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.Arrays;
 
 /** A named text, split into lines that are numbered from 1. */
 public final class Source {
   /** The largest file that is read, in bytes. */
   public static final int MAX_BYTES = 256 << 20;
 
+  private static final int TYPICAL_LINE = 32;
   private static final String BYTE_ORDER_MARK = "\uFEFF";
 
   private final String name;
-  private final List<String> lines;
+  private final String text;
 
-  private Source(String name, List<String> lines) {
+  /**
+   * Where each line begins, and where one more would. A string for each would slow the collector.
+   */
+  private final int[] starts;
+
+  private Source(String name, String text) {
     this.name = name;
-    this.lines = lines;
+    this.text = text;
+    int[] found = new int[Math.max(2, text.length() / TYPICAL_LINE)];
+    int count = 0;
+    while (found[count] < text.length()) {
+      int end = text.indexOf('\n', found[count]);
+      found = ++count < found.length ? found : Arrays.copyOf(found, 2 * count);
+      found[count] = (end < 0 ? text.length() : end) + 1;
+    }
+    starts = Arrays.copyOf(found, count + 1);
   }
 
   /**
@@ -30,7 +44,7 @@ public final class Source {
    */
   public static Source of(String name, String text) {
     String body = text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
-    Source source = new Source(name, body.lines().toList());
+    Source source = new Source(name, body.replace("\r\n", "\n").replace('\r', '\n'));
     int nul = body.indexOf('\0');
     if (nul >= 0) {
       int line = (int) body.substring(0, nul + 1).lines().count();
@@ -79,19 +93,19 @@ public final class Source {
   }
 
   public int lineCount() {
-    return lines.size();
+    return starts.length - 1;
   }
 
   /** Returns a line without its line end. */
   public String line(int number) {
-    return lines.get(number - 1);
+    return text.substring(starts[number - 1], starts[number] - 1);
   }
 
   /** Returns the span of a whole line, without the blanks around it. */
   public Span at(int line) {
-    String text = line <= lines.size() ? line(line) : "";
-    int end = text.stripTrailing().length();
-    return new Span(name, line, text, end - text.strip().length(), end);
+    String whole = line <= lineCount() ? line(line) : "";
+    int end = whole.stripTrailing().length();
+    return new Span(name, line, whole, end - whole.strip().length(), end);
   }
 
   /** Returns the span of the characters from {@code start} to before {@code end} of a line. */

@@ -59,13 +59,13 @@ final class ExpressionParser {
       in.skipBlanks();
       argument = Immediates.parse(in);
     }
-    Span span = in.span(start);
+    int end = in.position();
     List<Operand> operands = new ArrayList<>(4);
     while (in.skipBlanks() && in.peek() != ';') {
       operands.add(OperandParser.parse(in));
-      span = in.span(start);
+      end = in.position();
     }
-    return new Expression(span, mnemonic, opcode, argument, set, flush, operands);
+    return new Expression(in.span(start, end), mnemonic, opcode, argument, set, flush, operands);
   }
 
   /** Reads the two hex digits of a tag, after its {@code i}. */

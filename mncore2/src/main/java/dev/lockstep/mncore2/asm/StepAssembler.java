@@ -1,5 +1,7 @@
 package dev.lockstep.mncore2.asm;
 
+import dev.lockstep.mncore2.tensor.Layout;
+
 import dev.lockstep.core.BitField;
 import dev.lockstep.core.Cursor;
 import dev.lockstep.core.Diagnostic;
@@ -18,7 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** Assembles PE lines in order, keeping what one line leaves to the next. */
 final class StepAssembler {
   private final Diagnostics diagnostics;
-  private Step.Mask standingMask = new Step.Mask(0, false);
+  private final WordBuilder word = new WordBuilder();
+private final OperandEncoder operands = new OperandEncoder(word);
+ private Step.Mask standingMask = new Step.Mask(0, false);
   private int standingTargets;
 
   /** What the turnaround register holds, or null if nothing that may be read. */
@@ -54,8 +58,7 @@ final class StepAssembler {
   }
 
   Issue assemble(List<Expression> expressions) {
-    WordBuilder word = new WordBuilder();
-    OperandEncoder operands = new OperandEncoder(word);
+    word.clear();
     ArithmeticEncoder arithmetic = new ArithmeticEncoder(word, operands);
     L1Encoder l1 = new L1Encoder(word, operands);
     word.set(PeFields.FLOW, Step.Flow.NORMAL.code());
@@ -71,21 +74,21 @@ final class StepAssembler {
       } else if (expression.opcode() instanceof Opcode.L2 transfer) {
         new L2Encoder(word).encode(expression, transfer);
       } else {
-        plain(expression, word);
+        plain(expression);
       }
     }
     arithmetic.finish();
-    int count = checkCompany(expressions, word);
+    int count = checkCompany(expressions);
     int flow = word.get(PeFields.FLOW);
     if (flow != Step.Flow.NOP.code() && word.get(PeFields.MASK_TARGETS) == 0) {
-      applyStandingMask(word);
+      applyStandingMask();
     }
     followTurnaround(l1, flow == Step.Flow.NORMAL.code());
     return new Issue(word.build(), count);
   }
 
   /** A mask on a destination sets the standing one aside, but a zero-flush shares it. */
-  private void applyStandingMask(WordBuilder word) {
+  private void applyStandingMask() {
     Span flush = word.user(Resource.FLUSH);
     if (flush == null) {
       word.set(PeFields.MASK_ENTRY, standingMask.entry());
@@ -102,31 +105,30 @@ final class StepAssembler {
     word.set(PeFields.MASK_TARGETS, standingTargets);
   }
 
-  private static void plain(Expression expression, WordBuilder word) {
+  private void plain(Expression expression) {
     Opcode opcode = expression.opcode();
     if (opcode == Opcode.Plain.FROM_ONE_L1B) {
       new L2Encoder(word).fromOneL1b(expression);
     } else if (opcode == Opcode.Plain.DAR_SEND) {
       new L2Encoder(word).darSend(expression);
     } else if (opcode == Opcode.Plain.DAR_WRITE) {
-      bare(expression, word, Resource.DAR_WRITE, PeFields.DAR_WRITE, 1);
+      bare(expression, Resource.DAR_WRITE, PeFields.DAR_WRITE, 1);
     } else if (opcode == Opcode.Plain.WAIT) {
-      bare(expression, word, Resource.WAIT, PeFields.WAIT_TAG, (int) expression.argument());
+      bare(expression, Resource.WAIT, PeFields.WAIT_TAG, (int) expression.argument());
     } else {
       Step.Flow flow = opcode == Opcode.Plain.NOP ? Step.Flow.NOP : Step.Flow.NO_FORWARD;
-      bare(expression, word, Resource.FLOW, PeFields.FLOW, flow.code());
+      bare(expression, Resource.FLOW, PeFields.FLOW, flow.code());
     }
   }
 
-  private static void bare(
-      Expression expression, WordBuilder word, Resource resource, BitField field, int value) {
+  private void bare(Expression expression, Resource resource, BitField field, int value) {
     expression.requireOperands(0);
     word.claim(resource, expression.span());
     word.set(field, value);
   }
 
   /** Checks what may stand beside nop and wait, and returns how many words the line is. */
-  private static int checkCompany(List<Expression> expressions, WordBuilder word) {
+  private int checkCompany(List<Expression> expressions) {
     Expression first = expressions.getFirst();
     if (expressions.size() == 1 && first.opcode() == Opcode.Plain.WAIT) {
       throw new InputException(

@@ -1,5 +1,7 @@
 package dev.lockstep.mncore2.asm;
 
+import java.util.Arrays;
+
 import dev.lockstep.core.BitField;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
@@ -19,10 +21,9 @@ final class WordBuilder {
 
   private final long[] bits = DEFAULTS.clone();
   private final @Nullable Span[] users = new Span[Resource.count()];
-  private final List<Agreement> agreements = new ArrayList<>();
-
-  /** A field that the user of {@code span} has fixed. */
-  private record Agreement(BitField field, Span span) {}
+  
+  /** By the position of a shared field, who first gave it its value. */
+  private final @Nullable Span[] fixers = new Span[PeFields.BITS];
 
   static InputException conflict(Span second, Span first, String message) {
     return new InputException(
@@ -59,7 +60,7 @@ final class WordBuilder {
   void agree(BitField field, int value, Span user, String rule) {
     Span other = fixedBy(field);
     if (other == null) {
-      agreements.add(new Agreement(field, user));
+      fixers[field.position()] = user;
       set(field, value);
     } else if (get(field) != value) {
       throw conflict(user, other, rule);
@@ -68,15 +69,17 @@ final class WordBuilder {
 
   /** Returns who first gave a shared field its value. */
   @Nullable Span fixedBy(BitField field) {
-    for (int i = 0; i < agreements.size(); i++) {
-      if (agreements.get(i).field().position() == field.position()) {
-        return agreements.get(i).span();
-      }
-    }
-    return null;
+    return fixers[field.position()];
+  }
+
+  /** Starts the next word. */
+  void clear() {
+    System.arraycopy(DEFAULTS, 0, bits, 0, bits.length);
+    Arrays.fill(users, null);
+    Arrays.fill(fixers, null);
   }
 
   PeWord build() {
-    return new PeWord(bits);
+    return new PeWord(bits.clone());
   }
 }

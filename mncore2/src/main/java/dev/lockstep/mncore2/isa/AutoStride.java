@@ -38,7 +38,22 @@ public final class AutoStride {
   /** A field; a stride has no place in a flat word. */
   record Column(String name, BitField field, @Nullable BitField flat) {}
 
+  /** Bits that both forms have in the same order. */
+  private record Run(BitField field, BitField flat) {
+    boolean leadsTo(Run next) {
+      return next.field.position() == field.position() + field.width()
+          && next.flat.position() == flat.position() + flat.width()
+          && field.width() + next.field.width() < Integer.SIZE;
+    }
+
+    Run plus(Run next) {
+      int width = field.width() + next.field.width();
+      return new Run(new BitField(field.position(), width), new BitField(flat.position(), width));
+    }
+  }
+
   static final List<Column> COLUMNS = columns();
+  private static final List<Run> RUNS = runs();
 
   /** The ports in the order of their strides. */
   static final List<PeFields.Port> PORTS =
@@ -70,40 +85,58 @@ public final class AutoStride {
     return List.copyOf(columns);
   }
 
-  /** Returns the bits, or null if a list of addresses has no stride that fits. */
-  static long @Nullable [] encode(PeWord word) {
-    long[] bits = BitField.newWord(BITS);
+  /** Joins the fields that are neighbours in both forms, so that copying takes fewer steps. */
+  private static List<Run> runs() {
+    List<Run> runs = new ArrayList<>();
     for (Column column : COLUMNS) {
       if (column.flat() != null) {
-        column.field().set(bits, word.get(column.flat()));
+        Run run = new Run(column.field(), column.flat());
+        runs.add((!runs.isEmpty() && runs.getLast().leadsTo(run)) ? runs.removeLast().plus(run) : run);
       }
     }
-    for (int i = 0; i < PORTS.size(); i++) {
-      List<BitField> addresses = PORTS.get(i).addresses();
-      int wrap = (1 << addresses.getFirst().width()) - 1;
-      int distance = (word.get(addresses.get(1)) - word.get(addresses.get(0))) & wrap;
-      int stride = distance >> word.get(PORTS.get(i).width());
-      for (int cycle = 2; cycle < Chip.CYCLES; cycle++) {
-        if (((word.get(addresses.get(cycle)) - word.get(addresses.get(cycle - 1))) & wrap)
-            != distance) {
-          return null;
-        }
-      }
-      if ((stride >> STRIDES.get(i).width()) != 0) {
-        return null;
-      }
-      STRIDES.get(i).set(bits, stride);
+    return List.copyOf(runs);
+  }
+
+  /** Tells whether every list of addresses in a word has a stride that fits. */
+  static boolean holds(PeWord word) {
+    boolean holds = true;
+    for (int port = 0; port < PORTS.size(); port++) {
+      holds &= stride(word, port) >= 0;
+    }
+    return holds;
+  }
+
+  /** Returns the bits of a word that it {@link #holds}. */
+  static long[] encode(PeWord word) {
+    long[] bits = BitField.newWord(BITS);
+    for (Run run : RUNS) {
+      run.field().set(bits, word.get(run.flat()));
+    }
+    for (int port = 0; port < PORTS.size(); port++) {
+      STRIDES.get(port).set(bits, stride(word, port));
     }
     return bits;
+  }
+
+  /** Returns a port's stride, or -1 if it has none that fits. */
+  private static int stride(PeWord word, int port) {
+    List<BitField> addresses = PORTS.get(port).addresses();
+    int wrap = (1 << addresses.getFirst().width()) - 1;
+    int first = word.get(addresses.getFirst());
+    int distance = (word.get(addresses.get(1)) - first) & wrap;
+    int stride = distance >> word.get(PORTS.get(port).width());
+    boolean fits = (stride >> STRIDES.get(port).width()) == 0;
+    for (int cycle = 2; cycle < Chip.CYCLES; cycle++) {
+      fits &= word.get(addresses.get(cycle)) == ((first + cycle * distance) & wrap);
+    }
+    return fits ? stride : -1;
   }
 
   /** Returns the flat word that does the same. */
   public static PeWord decode(long[] bits) {
     long[] flat = BitField.newWord(PeFields.BITS);
-    for (Column column : COLUMNS) {
-      if (column.flat() != null) {
-        column.flat().set(flat, column.field().get(bits));
-      }
+    for (Run run : RUNS) {
+      run.flat().set(flat, run.field().get(bits));
     }
     PeFields.L1_MAB.set(flat, PeFields.L1_REDUCTION.get(flat));
     for (int i = 0; i < PORTS.size(); i++) {

@@ -30,7 +30,7 @@ public enum InstructionMode {
         this == AUTO_STRIDE && i < program.entries().size() && !diagnostics.isFull();
         i++) {
       Program.Entry entry = program.entries().get(i);
-      if (entry.statement() instanceof PeWord word && AutoStride.encode(word) == null) {
+      if (entry.statement() instanceof PeWord word && !AutoStride.holds(word)) {
         diagnostics.add(
             Diagnostic.error(
                     entry.span(),
@@ -45,7 +45,7 @@ public enum InstructionMode {
   /** Returns the line of a statement that has passed {@link #check}. */
   public String asmLine(Statement statement) {
     return (this == AUTO_STRIDE && statement instanceof PeWord word)
-        ? "i " + BitField.toBinary(requireNonNull(AutoStride.encode(word)), AutoStride.BITS)
+        ? "i " + BitField.toBinary(AutoStride.encode(word), AutoStride.BITS)
         : statement.asmLine();
   }
 }

@@ -51,7 +51,7 @@ public final class WordTable {
             out,
             flat ? 'j' : 'i',
             fields,
-            flat ? word.bits() : requireNonNull(AutoStride.encode(word)));
+            flat ? word.bits() : AutoStride.encode(word));
       } else if (entry.statement() instanceof MvWord word) {
         row(out, 'm', MV_FIELDS, word.bits());
       } else {
