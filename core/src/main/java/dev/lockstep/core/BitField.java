@@ -19,7 +19,7 @@ public record BitField(int position, int width) {
     for (int i = 0; i < bits; i += Byte.SIZE) {
       long eight = word[i / Long.SIZE] << i >>> -Byte.SIZE;
       // The product has a shifted copy of the eight bits in each byte, and no two copies overlap.
-      long spread = (eight * 0x8040201008040201L >>> 7) & 0x0101010101010101L;
+      long spread = ((eight * 0x8040201008040201L) >>> 7) & 0x0101010101010101L;
       digits.putLong(Long.reverseBytes(spread) | 0x3030303030303030L);
     }
     return new String(digits.array(), 0, bits, StandardCharsets.ISO_8859_1);

@@ -1,6 +1,7 @@
 package dev.lockstep.mncore2;
 
 import dev.lockstep.core.Diagnostics;
+import dev.lockstep.core.InputException;
 import dev.lockstep.core.Machine;
 import dev.lockstep.core.Source;
 import dev.lockstep.core.Span;
@@ -142,7 +143,8 @@ public final class MnCore2 implements Machine {
   public Tensor read(Placement placement) {
     return Packing.unpack(
         placement,
-        slot -> emulator.read(placement.memory(), slot.firstUnit(), slot.range().address()));
+        slot ->
+            emulator.read(placement.memory(), slot.range().firstUnit(), slot.range().address()));
   }
 
   /**

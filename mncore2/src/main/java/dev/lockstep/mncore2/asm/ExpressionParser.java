@@ -3,7 +3,6 @@ package dev.lockstep.mncore2.asm;
 import dev.lockstep.core.Cursor;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
-import dev.lockstep.core.Span;
 import dev.lockstep.core.Spelling;
 import dev.lockstep.mncore2.arith.FloatFormat;
 import dev.lockstep.mncore2.isa.AluOp;

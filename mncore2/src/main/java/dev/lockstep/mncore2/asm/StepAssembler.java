@@ -1,7 +1,5 @@
 package dev.lockstep.mncore2.asm;
 
-import dev.lockstep.mncore2.tensor.Layout;
-
 import dev.lockstep.core.BitField;
 import dev.lockstep.core.Cursor;
 import dev.lockstep.core.Diagnostic;
@@ -21,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class StepAssembler {
   private final Diagnostics diagnostics;
   private final WordBuilder word = new WordBuilder();
-private final OperandEncoder operands = new OperandEncoder(word);
- private Step.Mask standingMask = new Step.Mask(0, false);
+  private final OperandEncoder operands = new OperandEncoder(word);
+  private Step.Mask standingMask = new Step.Mask(0, false);
   private int standingTargets;
 
   /** What the turnaround register holds, or null if nothing that may be read. */

@@ -1,15 +1,12 @@
 package dev.lockstep.mncore2.asm;
 
-import java.util.Arrays;
-
 import dev.lockstep.core.BitField;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Span;
 import dev.lockstep.mncore2.isa.PeFields;
 import dev.lockstep.mncore2.isa.PeWord;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +18,7 @@ final class WordBuilder {
 
   private final long[] bits = DEFAULTS.clone();
   private final @Nullable Span[] users = new Span[Resource.count()];
-  
+
   /** By the position of a shared field, who first gave it its value. */
   private final @Nullable Span[] fixers = new Span[PeFields.BITS];
 

@@ -91,7 +91,8 @@ public final class AutoStride {
     for (Column column : COLUMNS) {
       if (column.flat() != null) {
         Run run = new Run(column.field(), column.flat());
-        runs.add((!runs.isEmpty() && runs.getLast().leadsTo(run)) ? runs.removeLast().plus(run) : run);
+        runs.add(
+            (!runs.isEmpty() && runs.getLast().leadsTo(run)) ? runs.removeLast().plus(run) : run);
       }
     }
     return List.copyOf(runs);

@@ -50,4 +50,13 @@ public record DebugRange(Memory memory, int words, int address, int count, int[]
     }
     return cell % memory.size();
   }
+
+  /** Returns the first of the units that it selects, numbered over the whole chip. */
+  public int firstUnit() {
+    int unit = 0;
+    for (int level = 0; level <= memory.level().ordinal(); level++) {
+      unit = unit * Level.ALL.get(level).count() + Math.max(0, selectors[level]);
+    }
+    return unit;
+  }
 }

@@ -1,7 +1,5 @@
 package dev.lockstep.mncore2.isa;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.lockstep.core.BitField;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.Diagnostics;

@@ -1,7 +1,5 @@
 package dev.lockstep.mncore2.isa;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.lockstep.core.BitField;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -47,11 +45,7 @@ public final class WordTable {
         flat ? flatFields() : AutoStride.COLUMNS.stream().map(AutoStride.Column::field).toList();
     for (Program.Entry entry : program.entries()) {
       if (entry.statement() instanceof PeWord word) {
-        row(
-            out,
-            flat ? 'j' : 'i',
-            fields,
-            flat ? word.bits() : AutoStride.encode(word));
+        row(out, flat ? 'j' : 'i', fields, flat ? word.bits() : AutoStride.encode(word));
       } else if (entry.statement() instanceof MvWord word) {
         row(out, 'm', MV_FIELDS, word.bits());
       } else {

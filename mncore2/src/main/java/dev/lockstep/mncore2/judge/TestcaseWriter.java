@@ -54,7 +54,9 @@ public final class TestcaseWriter {
               + annotation(placement, array, slot, word)
               + "\n";
       if (placement.memory() == Memory.DRAM) {
-        inputs.append("r %d %09x 001 ".formatted(slot.firstUnit(), range.address())).append(rest);
+        inputs
+            .append("r %d %09x 001 ".formatted(slot.range().firstUnit(), range.address()))
+            .append(rest);
         continue;
       }
       // The vendor's tools select an L1B only within a group.
@@ -85,7 +87,7 @@ public final class TestcaseWriter {
       outputs
           .append("d getd ")
           .append(operand(slot.range()))
-          .append(placement.memory().level().describe(slot.firstUnit()));
+          .append(placement.memory().level().describe(slot.range().firstUnit()));
       outputs
           .append(" 1 # expect=")
           .append(annotation(placement, array, slot, packing.longWord(slot)));

@@ -4,15 +4,10 @@ import dev.lockstep.core.Cursor;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Span;
-import dev.lockstep.core.Tensor;
-import dev.lockstep.mncore2.isa.Chip;
 import dev.lockstep.mncore2.isa.DebugRange;
 import dev.lockstep.mncore2.isa.Level;
 import dev.lockstep.mncore2.isa.Memory;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,16 +30,7 @@ public record Placement(Span span, Layout layout, Memory memory, int address, El
    * @param range where it is; levels that the layout does not name are left open
    * @param positions for each lane, the row-major place of its element or {@link #EMPTY}
    */
-  public record Slot(DebugRange range, int[] positions) {
-    /** Returns the first of the units that hold it, numbered over the whole chip. */
-    public int firstUnit() {
-      int unit = 0;
-      for (Level level : Level.ALL.subList(0, range.memory().level().ordinal() + 1)) {
-        unit = unit * level.count() + Math.max(0, range.selector(level));
-      }
-      return unit;
-    }
-  }
+  public record Slot(DebugRange range, int[] positions) {}
 
   /**
    * Parses a placement that names its type.
@@ -89,11 +75,11 @@ public record Placement(Span span, Layout layout, Memory memory, int address, El
     return new InputException(Diagnostic.error(span, "layout", message));
   }
 
-  private boolean isInPes() {
+  boolean isInPes() {
     return memory.level() == Level.PE;
   }
 
-  private int lanes() {
+  int lanes() {
     return Long.SIZE / type.bits();
   }
 
@@ -138,48 +124,6 @@ public record Placement(Span span, Layout layout, Memory memory, int address, El
    */
   public List<Slot> slots(boolean withCopies) {
     // Statements write B@ over groups for DRAM tensors that are not repeated at all.
-    int copies = (withCopies && isInPes()) ? Layout.length(layout.copies()) : 1;
-    boolean[] used = new boolean[Layout.Coordinate.COUNT];
-    layout.factors().forEach(factor -> used[factor.coordinate().ordinal()] = true);
-    Map<Long, Slot> slots = new LinkedHashMap<>();
-    int size = Tensor.size(layout.shape(), span);
-    for (int i = 0; i < size * copies; i++) {
-      int[] at = layout.locate(i / copies, i % copies);
-      Slot place = slot(at, used);
-      Slot slot =
-          slots.computeIfAbsent(
-              (long) place.firstUnit() * memory.size() + place.range().address(), _ -> place);
-      int lane = at[Layout.Coordinate.W.ordinal()];
-      if (slot.positions()[lane] != EMPTY && slot.positions()[lane] != i / copies) {
-        throw error(
-            "the layout gives elements "
-                + slot.positions()[lane]
-                + " and "
-                + i / copies
-                + ", in row-major order, one place");
-      }
-      slot.positions()[lane] = i / copies;
-    }
-    return List.copyOf(slots.values());
-  }
-
-  private Slot slot(int[] at, boolean[] used) {
-    int l2b = at[Layout.Coordinate.L2B.ordinal()];
-    boolean placesL2b = used[Layout.Coordinate.L2B.ordinal()] || !isInPes();
-    int[] selectors = {
-      placesL2b ? l2b / Chip.L2BS_PER_GROUP : DebugRange.EVERY,
-      (placesL2b && isInPes()) ? l2b % Chip.L2BS_PER_GROUP : DebugRange.EVERY,
-      selector(Layout.Coordinate.L1B, at, used),
-      selector(Layout.Coordinate.MAB, at, used),
-      selector(Layout.Coordinate.PE, at, used)
-    };
-    int[] positions = new int[lanes()];
-    Arrays.fill(positions, EMPTY);
-    int cell = address + at[Layout.Coordinate.OFFSET.ordinal()] * (isInPes() ? 2 : 1);
-    return new Slot(new DebugRange(memory, 2, cell, 1, selectors), positions);
-  }
-
-  private static int selector(Layout.Coordinate level, int[] at, boolean[] used) {
-    return used[level.ordinal()] ? at[level.ordinal()] : DebugRange.EVERY;
+    return new Slots(this, (withCopies && isInPes()) ? Layout.length(layout.copies()) : 1);
   }
 }
