@@ -3,6 +3,7 @@ package dev.lockstep.vc4.asm;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Source;
+import dev.lockstep.core.Span;
 import dev.lockstep.vc4.isa.Program;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +29,12 @@ public record Assembler(Includes includes, boolean pairedLoads) {
    * @throws InputException with all the mistakes that were found
    */
   public static Program assemble(Source source) {
-    return DEFAULT.assemble(List.of(Includes.STANDARD, source)).program();
+    return DEFAULT.withStandard(source).program();
+  }
+
+  /** Assembles a program after the standard include, with these settings. */
+  public Assembly withStandard(Source source) {
+    return assemble(List.of(Includes.STANDARD, source));
   }
 
   /**
@@ -43,7 +49,7 @@ public record Assembler(Includes includes, boolean pairedLoads) {
       pass.run(sources);
       Labels.Place unsettled = pass.labels.wronglyGuessed();
       if (unsettled == null) {
-        return pass.finish();
+        return nonEmpty(pass.finish(), sources);
       }
       if (count == MAX_PASSES) {
         throw new InputException(
@@ -54,5 +60,13 @@ public record Assembler(Includes includes, boolean pairedLoads) {
       }
       earlier = pass.labels.places;
     }
+  }
+
+  private static Assembly nonEmpty(Assembly assembly, List<Source> sources) {
+    if (assembly.program().words().length == 0) {
+      Span file = Span.ofFile(sources.getLast().name());
+      throw Mistake.at(file, "empty", "it has no instructions and no data");
+    }
+    return assembly;
   }
 }

@@ -3,22 +3,55 @@ package dev.lockstep.vc4.asm;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.Span;
 import dev.lockstep.vc4.asm.Layout.Slot;
+import dev.lockstep.vc4.check.Checker;
+import dev.lockstep.vc4.check.Finding;
+import dev.lockstep.vc4.isa.Chip;
 import dev.lockstep.vc4.isa.Program;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
-/** A program, with what its source says beyond the words. */
+/** A program, with what its source says beyond the words if it has a source. */
 public final class Assembly {
   /** A symbol for the linker: a byte offset in the program, or a plain number. */
   public record Export(String name, int value, boolean isOffset) {}
 
+  /**
+   * The assembler's warnings and the checker's findings.
+   *
+   * @param unfollowed the branches with computed targets, of which some may not have been found
+   */
+  public record Report(List<Diagnostic> diagnostics, List<Span> unfollowed) {
+    public long count(Diagnostic.Severity severity) {
+      return diagnostics.stream().filter(found -> found.severity() == severity).count();
+    }
+  }
+
   private final Program program;
+
+  /** One for each word, or none if there is no source. */
   private final List<Slot> slots;
+
   private final List<Export> exports;
   private final List<Diagnostic> warnings;
 
-  Assembly(
+  private Assembly(
+      Program program, List<Slot> slots, List<Export> exports, List<Diagnostic> warnings) {
+    this.program = program;
+    this.slots = slots;
+    this.exports = List.copyOf(exports);
+    this.warnings = List.copyOf(warnings);
+  }
+
+  /** Wraps bare words. */
+  public static Assembly of(Program program) {
+    return new Assembly(program, List.of(), List.of(), List.of());
+  }
+
+  static Assembly of(
       List<Slot> slots,
       Map<String, Integer> labels,
       List<Export> exports,
@@ -29,10 +62,7 @@ public final class Assembly {
       words[i] = slots.get(i).word;
       spans.add(slots.get(i).span);
     }
-    this.program = new Program(words, spans, labels);
-    this.slots = slots;
-    this.exports = List.copyOf(exports);
-    this.warnings = List.copyOf(warnings);
+    return new Assembly(new Program(words, spans, labels), slots, exports, warnings);
   }
 
   public Program program() {
@@ -47,7 +77,69 @@ public final class Assembly {
     return warnings;
   }
 
+  public boolean hasSource() {
+    return !slots.isEmpty();
+  }
+
   public boolean isData(int index) {
-    return slots.get(index).isData;
+    return hasSource() && slots.get(index).isData;
+  }
+
+  /** Checks the pipeline's restrictions on all paths from the start and the exported labels. */
+  public Report check() {
+    Checker.Result result = hasSource() ? checkSource() : Checker.check(program);
+    List<Diagnostic> diagnostics = new ArrayList<>(warnings);
+    Set<String> said = new HashSet<>();
+    for (Diagnostic warning : warnings) {
+      said.add(topic(warning));
+    }
+    for (Finding finding : result.findings()) {
+      if (!said.contains(topic(finding.diagnostic()))) {
+        diagnostics.add(explain(finding));
+      }
+    }
+    return new Report(diagnostics, result.unfollowed().stream().map(program.spans()::get).toList());
+  }
+
+  private static String topic(Diagnostic diagnostic) {
+    return diagnostic.span().file() + ":" + diagnostic.span().line() + diagnostic.rule();
+  }
+
+  private Checker.Result checkSource() {
+    BitSet data = new BitSet();
+    for (int i = 0; i < slots.size(); i++) {
+      data.set(i, isData(i));
+    }
+    List<Integer> entries = new ArrayList<>(List.of(0));
+    for (Export export : exports) {
+      if (export.isOffset() && export.value() >= 0) {
+        entries.add(export.value() / Chip.INSTRUCTION_BYTES);
+      }
+    }
+    return Checker.check(program, data, entries);
+  }
+
+  /** Adds the macros that made the words, or without a source what the words mean. */
+  private Diagnostic explain(Finding finding) {
+    Diagnostic diagnostic = finding.diagnostic();
+    if (finding.index() < 0) {
+      return diagnostic;
+    }
+    if (!hasSource()) {
+      long[] words = program.words();
+      String cause =
+          finding.cause() < 0
+              ? ""
+              : ", after `" + Disassembler.describe(words[finding.cause()]) + "`";
+      String note = "it is `" + Disassembler.describe(words[finding.index()]) + "`" + cause;
+      Span at = diagnostic.span();
+      return diagnostic.withNote(new Span(at.file(), at.line(), "", at.start(), at.end()), note);
+    }
+    Expansion own = slots.get(finding.index()).expansion;
+    Expansion other = finding.cause() < 0 ? null : slots.get(finding.cause()).expansion;
+    diagnostic = Expansion.explain(diagnostic, own, "in ");
+    return (other == null || other.equals(own))
+        ? diagnostic
+        : Expansion.explain(diagnostic, other, "the earlier word is in ");
   }
 }

@@ -29,8 +29,12 @@ record Choice(
       List.of(AddOp.XOR, MulOp.V8SUBS, AddOp.SUB, AddOp.V8SUBS);
   private static final List<AluOp> SHIFTS = List.of(AddOp.SHL, AddOp.SHR, AddOp.ASR, AddOp.ROR);
 
-  /** Returns the ways for an operation, the preferred one first. */
-  static List<Choice> of(Operation operation) {
+  /**
+   * Returns the ways for an operation, the preferred one first.
+   *
+   * @param withTwins whether to add what gives the same on the other unit when inputs are equal
+   */
+  static List<Choice> of(Operation operation, boolean withTwins) {
     List<Choice> choices = new ArrayList<>(2);
     if (operation.kind() == Kind.MOVE && operation.x() instanceof Numeric constant) {
       addConstants(operation, constant.bits(), choices);
@@ -40,10 +44,11 @@ record Choice(
       choices.add(plain(operation, op));
     }
     AluOp only = operation.mnemonic().ops().getFirst();
-    if (operation.kind() == Kind.ALU
+    if (withTwins
+        && operation.kind() == Kind.ALU
         && choices.size() == 1
         && isSame(operation.x(), operation.y())) {
-      // With equal inputs some operations have a twin on the other unit.
+
       List<AluOp> twins = COPIES.contains(only) ? COPIES : ZEROES;
       if (twins.contains(only)) {
         choices.add(plain(operation, twins.get(only.unit().other().ordinal())));

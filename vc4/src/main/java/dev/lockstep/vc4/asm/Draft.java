@@ -56,6 +56,12 @@ final class Draft {
     }
   }
 
+  void swapIfFree() {
+    if (!swapIsFixed) {
+      set(Field.WRITE_SWAP, 1);
+    }
+  }
+
   /** Sets all that concerns a unit's result. */
   void result(Operation operation, AluOp op, @Nullable Packing packing) {
     Unit unit = op.unit();

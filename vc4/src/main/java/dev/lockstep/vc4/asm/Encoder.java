@@ -13,6 +13,7 @@ import dev.lockstep.vc4.isa.AddOp;
 import dev.lockstep.vc4.isa.Address;
 import dev.lockstep.vc4.isa.BranchCondition;
 import dev.lockstep.vc4.isa.Field;
+import dev.lockstep.vc4.isa.Instruction;
 import dev.lockstep.vc4.isa.LoadMode;
 import dev.lockstep.vc4.isa.MulOp;
 import dev.lockstep.vc4.isa.Signal;
@@ -31,8 +32,11 @@ final class Encoder {
 
   private final List<Operation> others = new ArrayList<>(0);
 
-  /** The unit that a {@code nop} before the first operation asks it to leave. */
+  /** The unit that a {@code nop} asks the first operation to leave. */
   private @Nullable Unit avoided;
+
+  /** Whether {@code anop} or {@code mnop} asks for the operations just as they are written. */
+  private boolean literal;
 
   /** Why the most preferred choices did not fit. */
   private @Nullable InputException firstConflict;
@@ -40,7 +44,9 @@ final class Encoder {
   private Encoder(List<Operation> operations) {
     for (Operation operation : operations) {
       if (operation.isIdle()) {
-        boolean steers = work.isEmpty() && avoided == null;
+        boolean pinned = operation.mnemonic().ops().size() == 1;
+        boolean steers = (pinned || work.isEmpty()) && avoided == null;
+        literal |= pinned;
         avoided = steers ? operation.mnemonic().ops().getFirst().unit() : avoided;
       } else if (operation.kind() == Kind.READ || operation.kind() == Kind.SIGNAL) {
         others.add(operation);
@@ -74,11 +80,15 @@ final class Encoder {
     if (first.x() instanceof Load || last.x() instanceof Load || (canLoad && pairedLoads)) {
       return load(avoided == Unit.ADD);
     }
-    if (canLoad && work.size() == 1) {
-      return loneConstant(first);
+    if (canLoad && work.size() == 1 && avoided == null && first.suffixes().isEmpty()) {
+      return load(false);
     }
     Draft draft = search();
     if (draft != null) {
+      boolean unary = first.mnemonic().ops().getFirst().inputs() == 1;
+      if (first.kind() != Kind.ALU || !(literal || unary)) {
+        draft.word = Folding.apply(draft.word);
+      }
       return draft;
     }
     if (canLoad) {
@@ -89,12 +99,14 @@ final class Encoder {
 
   private static InputException whyNoPair(Operation first, Operation last) {
     for (Operation operation : List.of(first, last)) {
-      if (Choice.of(operation).isEmpty()) {
+      if (Choice.of(operation, false).isEmpty()) {
         return needsWholeWord(operation);
       }
     }
     return conflict(
-        last, "units", "both operations need the " + Choice.of(last).getFirst().unit() + " unit");
+        last,
+        "units",
+        "both operations need the " + Choice.of(last, false).getFirst().unit() + " unit");
   }
 
   private static InputException needsWholeWord(Operation load) {
@@ -104,31 +116,15 @@ final class Encoder {
         "this needs a load immediate, which shares its word only with a load of the same value");
   }
 
-  /** A load saves power. One that could have been an ALU operation takes the ADD side. */
-  private Draft loneConstant(Operation move) {
-    Numeric constant = (Numeric) move.x();
-    Suffixes suffixes = move.suffixes();
-    boolean plain = !suffixes.setsFlags() && suffixes.packing() == null;
-    if (plain && avoided == null && move.mnemonic().runsOn(Unit.ADD)) {
-      return load(false);
-    }
-    Draft draft = search();
-    if (draft == null) {
-      return load(avoided == Unit.ADD);
-    }
-    boolean onAdd = Field.ADD_OP.isSet(draft.word);
-    boolean keeps = suffixes.packing() != null || (suffixes.setsFlags() && onAdd);
-    if (keeps && constant.bits() != 0) {
-      return draft;
-    }
-    Mnemonic either = new Mnemonic(Kind.MOVE, List.of(AddOp.OR, MulOp.V8MIN), 0);
-    work.set(0, new Operation(move.span(), either, suffixes, move.target(), constant, constant));
-    return load(false);
+  /** Tries the operations as they are written, and only then their twins on the other unit. */
+  private @Nullable Draft search() {
+    Draft draft = search(false);
+    return draft != null ? draft : search(true);
   }
 
-  private @Nullable Draft search() {
-    List<Choice> firsts = Choice.of(work.getFirst());
-    List<Choice> seconds = work.size() > 1 ? Choice.of(work.getLast()) : null;
+  private @Nullable Draft search(boolean twins) {
+    List<Choice> firsts = Choice.of(work.getFirst(), twins);
+    List<Choice> seconds = work.size() > 1 ? Choice.of(work.getLast(), twins) : null;
     for (int round = 0; round < (avoided == null ? 1 : 2); round++) {
       for (Choice first : firsts) {
         Draft draft = (first.unit() == avoided) == (round == 1) ? complete(first, seconds) : null;
@@ -182,7 +178,27 @@ final class Encoder {
     }
     draft.flags(add, mul);
     Inputs.route(draft, choices, others);
+    if (choices.size() > 1 && isDisplaced(choices.getFirst().unit(), draft.word)) {
+      draft.swapIfFree();
+    }
     return draft;
+  }
+
+  /** vc4asm sets the swap bit in these cases where the second operation takes the first's unit. */
+  private boolean isDisplaced(Unit unit, long word) {
+    Operation first = work.getFirst();
+    Operation second = work.getLast();
+    if (avoided != null || first.mnemonic().ops().getFirst().unit() == unit) {
+      return false;
+    }
+    if (first.kind() == Kind.ALU) {
+      return unit == Unit.ADD && first.mnemonic().runsOn(unit) && !first.suffixes().setsFlags();
+    }
+    return first.kind() == Kind.MOVE
+        && second.kind() == Kind.MOVE
+        && (second.suffixes().setsFlags() || (second.movesConstant() && !first.movesConstant()))
+        && new Instruction(word).rotation() == Instruction.NONE
+        && !Field.PACK_MUL.isSet(word);
   }
 
   private static @Nullable Load loadOf(Operation operation) {

@@ -14,14 +14,14 @@ record Expansion(String kind, String name, Span use, @Nullable Expansion outer) 
   private static final int SHOWN = 10;
 
   /** Adds a note for each use in a chain, innermost first. */
-  static Diagnostic explain(Diagnostic diagnostic, @Nullable Expansion innermost) {
+  static Diagnostic explain(Diagnostic diagnostic, @Nullable Expansion innermost, String lead) {
     Diagnostic explained = diagnostic;
     int index = 0;
     for (Expansion at = innermost; at != null; at = at.outer, index++) {
       if (index < SHOWN || at.outer == null) {
         String skipped = index > SHOWN ? " (" + (index - SHOWN) + " more lie between)" : "";
         explained =
-            explained.withNote(at.use, "in " + at.kind + " `" + at.name + "`, used here" + skipped);
+            explained.withNote(at.use, lead + at.kind + " `" + at.name + "`, used here" + skipped);
       }
     }
     return explained;

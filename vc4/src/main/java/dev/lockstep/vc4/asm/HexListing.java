@@ -1,6 +1,7 @@
 package dev.lockstep.vc4.asm;
 
 import dev.lockstep.core.Cursor;
+import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.Diagnostics;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Source;
@@ -19,7 +20,11 @@ import org.jspecify.annotations.Nullable;
 public final class HexListing {
   private static final int HALF_DIGITS = 8;
 
+  /** Text with this in it is damaged code, and no title. */
+  private static final String LISTED_NUMBER = "(?i).*x[0-9a-f]{8}\\s*,.*";
+
   private final Source source;
+  private final boolean wide;
   private final LongStream.Builder words = LongStream.builder();
   private final List<Span> spans = new ArrayList<>();
   private boolean started;
@@ -30,8 +35,12 @@ public final class HexListing {
   /** A number that lacks digits and has nothing after it. In the middle, that is its spelling. */
   private @Nullable Span unfinished;
 
-  private HexListing(Source source) {
+  /** The first word whose halves are on different lines. */
+  private @Nullable Span straddling;
+
+  private HexListing(Source source, boolean wide) {
     this.source = source;
+    this.wide = wide;
   }
 
   /**
@@ -40,7 +49,12 @@ public final class HexListing {
    * @throws InputException if it has no words, other text among them, or ends within one
    */
   public static Program read(Source source) {
-    HexListing listing = new HexListing(source);
+    return read(source, false);
+  }
+
+  /** Reads a listing in which, if it is {@code wide}, even a short number is a whole word. */
+  public static Program read(Source source, boolean wide) {
+    HexListing listing = new HexListing(source, wide);
     Diagnostics errors = new Diagnostics();
     for (int line = 1; line <= source.lineCount() && !errors.isFull(); line++) {
       try {
@@ -65,8 +79,10 @@ public final class HexListing {
         openComment = in.span(start);
       } else if (in.accept("0x") || in.accept("0X")) {
         number(in, start);
-      } else if (in.accept("//") || in.accept('#') || !started) {
+      } else if (in.accept("//") || in.accept('#')) {
         return;
+      } else if (!started) {
+        skipTitle(in, start);
       } else if (in.accept(',') || in.accept('}') || in.accept(';')) {
         unfinished = null;
       } else {
@@ -76,14 +92,22 @@ public final class HexListing {
     }
   }
 
+  /** Skips a line of prose, or a C declaration up to its brace. */
+  private static void skipTitle(Cursor in, int start) {
+    if (in.until("{").matches(LISTED_NUMBER)) {
+      throw in.error(start, "syntax", "expected a title without numbers, or a line of numbers");
+    }
+    in.accept('{');
+  }
+
   private void number(Cursor in, int start) {
     started = true;
     long value = in.digits(16, "hex digits");
     int digits = in.position() - start - 2;
     Span at = in.span(start);
-    boolean whole = digits > HALF_DIGITS;
-    unfinished = digits % HALF_DIGITS == 0 ? null : at;
-    if (whole && (lowAt != null || digits != 2 * HALF_DIGITS)) {
+    boolean whole = wide || digits > HALF_DIGITS;
+    unfinished = digits == (whole ? 2 : 1) * HALF_DIGITS ? null : at;
+    if (whole && !wide && (lowAt != null || digits != 2 * HALF_DIGITS)) {
       throw in.error(start, "range", "a word is two numbers of up to 8 hex digits, or one of 16");
     }
     if (!whole && lowAt == null) {
@@ -97,6 +121,7 @@ public final class HexListing {
     words.add(whole ? value : (value << Integer.SIZE) | low);
     Span first = lowAt == null ? at : lowAt;
     spans.add(first.line() == at.line() ? source.at(at.line(), first.start(), at.end()) : first);
+    straddling = (straddling == null && first.line() != at.line()) ? first : straddling;
     lowAt = null;
   }
 
@@ -105,11 +130,15 @@ public final class HexListing {
       throw Mistake.at(openComment, "cut", "the file is cut: this comment does not end");
     }
     if (lowAt != null) {
-      throw Mistake.at(lowAt, "cut", "the file is cut: this word lacks its high half");
+      Diagnostic cut =
+          Diagnostic.error(lowAt, "cut", "the file is cut: this word lacks its high half");
+      throw new InputException(
+          (straddling == null || straddling.equals(spans.getFirst()))
+              ? cut
+              : cut.withNote(straddling, "or a number is missing here"));
     }
     if (unfinished != null) {
-      throw Mistake.at(
-          unfinished, "cut", "the file is cut: this number lacks some of its 8 digits");
+      throw Mistake.at(unfinished, "cut", "the file is cut: this number lacks some of its digits");
     }
     if (spans.isEmpty()) {
       throw Mistake.at(

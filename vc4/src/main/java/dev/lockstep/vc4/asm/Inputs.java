@@ -42,6 +42,9 @@ final class Inputs {
     // Registers that either file can read wait until the others have their ports.
     inputs.routeAll(choices, others, false);
     inputs.routeAll(choices, others, true);
+    if (choices.size() > 1 && inputs.addressA == NONE && inputs.addressB != NONE) {
+      inputs.moveToIdlePort(choices.getFirst());
+    }
     for (Choice choice : choices) {
       inputs.unpack(choice);
     }
@@ -75,6 +78,13 @@ final class Inputs {
           && input(other, other.x()) < Unit.INPUT_A) {
         throw conflict(other, "register", "`read` takes no accumulator");
       }
+    }
+  }
+
+  /** Any two equal inputs give zero. These are the ones that vc4asm picks. */
+  private void moveToIdlePort(Choice zero) {
+    for (int i = 0; i < zero.op().inputs() && zero.x() == null; i++) {
+      draft.set(zero.unit().input(i), Unit.INPUT_A);
     }
   }
 
@@ -231,7 +241,7 @@ final class Inputs {
     }
     Packing shared = operation.suffixes().unpacking();
     if (shared != null && shared.part() != 0 && !applied) {
-      throw conflict(operation, "unpack", "none of the sources can be unpacked in this way");
+      draft.warn(operation, "unpack", "none of the sources can be unpacked in this way");
     }
   }
 

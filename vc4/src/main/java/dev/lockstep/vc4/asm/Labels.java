@@ -83,6 +83,7 @@ final class Labels {
     Place before = earlier.get(label.key());
     int guess = before == null ? 0 : before.address();
     guesses.put(label.key(), guess);
+    progress.hasGuessed = true;
     return guess + label.offset();
   }
 

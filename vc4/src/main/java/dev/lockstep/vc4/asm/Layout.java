@@ -154,6 +154,18 @@ final class Layout {
     }
   }
 
+  /** Adds padding, of which whole words are {@code nop}: zeros would be breakpoints. */
+  void pad(int bits, Span at) {
+    int rest = bits - Math.min(bits, freeBits);
+    freeBits -= bits - rest;
+    for (; rest >= Long.SIZE; rest -= Long.SIZE) {
+      insert(at, false).word = Instruction.NOP.word();
+    }
+    if (rest > 0) {
+      data(0, rest, at);
+    }
+  }
+
   void copy(Label original, Span at) {
     insert(at, false).original = original;
   }

@@ -59,7 +59,7 @@ final class Pass {
               : new Assembly.Export(
                   export.getKey(), ((Value.Int) export.getValue()).bits(), false));
     }
-    return new Assembly(layout.slots, labels.named(), exports, progress.warnings);
+    return Assembly.of(layout.slots, labels.named(), exports, progress.warnings);
   }
 
   private void runScoped(List<Statement> block) {

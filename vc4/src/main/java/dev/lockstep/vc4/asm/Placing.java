@@ -116,9 +116,7 @@ final class Placing {
     }
     int gap =
         bytes == 0 ? 0 : Math.floorMod(base * Byte.SIZE - layout.position(), bytes * Byte.SIZE);
-    for (; gap > 0; gap -= Long.SIZE) {
-      layout.data(0, Math.min(gap, Long.SIZE), at);
-    }
+    layout.pad(gap, at);
   }
 
   private void data(Expr item, Directive directive, Span at) {

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.LongStream;
 
 /** Reads a program from assembly, a hex listing or a binary. */
 public final class Programs {
@@ -31,12 +32,39 @@ public final class Programs {
    * @throws InputException if the file is wrong
    */
   public static Program read(Path file) {
+    return read(file, Assembler.DEFAULT).program();
+  }
+
+  /** Reads as {@link #read(Path)} does, with an assembler's settings and all that it finds. */
+  public static Assembly read(Path file, Assembler assembler) {
     String name = file.toString().toLowerCase(Locale.ROOT);
     if (name.endsWith(".bin")) {
-      return readBinary(file);
+      return Assembly.of(readBinary(file));
     }
     Source source = Source.read(file);
-    return name.endsWith(".hex") ? HexListing.read(source) : Assembler.assemble(source);
+    return name.endsWith(".hex")
+        ? Assembly.of(HexListing.read(source))
+        : assembler.withStandard(source);
+  }
+
+  /** Returns the words as they lie in memory. */
+  public static byte[] toBytes(Program program) {
+    ByteBuffer bytes = ByteBuffer.allocate(program.bytes()).order(ByteOrder.LITTLE_ENDIAN);
+    bytes.asLongBuffer().put(program.words());
+    return bytes.array();
+  }
+
+  /** Joins the words of several programs, and drops their labels. */
+  public static Program concatenate(List<Program> parts) {
+    List<Span> spans = new ArrayList<>();
+    for (Program part : parts) {
+      spans.addAll(part.spans());
+      if (spans.size() > MAX_WORDS) {
+        throw Mistake.at(spans.get(MAX_WORDS), "limit", TOO_LONG);
+      }
+    }
+    long[] words = parts.stream().flatMapToLong(part -> LongStream.of(part.words())).toArray();
+    return new Program(words, spans, Map.of());
   }
 
   public static Program readBinary(Path file) {
@@ -59,6 +87,9 @@ public final class Programs {
               Span.ofFile(name),
               "cut",
               "the file is cut: word " + (words.length + 1) + " has " + rest + " of its 8 bytes");
+    }
+    if (words.length == 0) {
+      throw Mistake.at(Span.ofFile(name), "empty", "the file is empty");
     }
     ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().get(words);
     List<Span> spans = new ArrayList<>(words.length);

@@ -21,13 +21,20 @@ final class Progress {
 
   private static final int MAX_WARNINGS = 200;
 
+  /** Errors with their repeats in loops. */
+  private static final int MAX_MISTAKES = 2000;
+
   final List<Diagnostic> warnings = new ArrayList<>();
   @Nullable Expansion expansion;
   int depth;
 
+  /** Whether an address was guessed: then errors may go away, if the pass finds all its labels. */
+  boolean hasGuessed;
+
   private final Diagnostics errors = new Diagnostics();
   private final Set<String> reported = new HashSet<>();
   private int steps;
+  private int mistakes;
   private boolean overLimit;
 
   void step(Span at) {
@@ -55,12 +62,13 @@ final class Progress {
   }
 
   boolean hasStopped() {
-    return overLimit || errors.isFull();
+    return overLimit || mistakes >= MAX_MISTAKES || (errors.isFull() && !hasGuessed);
   }
 
   void error(Diagnostic error) {
+    mistakes++;
     if (!errors.isFull() && isNew(error)) {
-      errors.add(Expansion.explain(error, expansion));
+      errors.add(Expansion.explain(error, expansion, "in "));
     }
   }
 
@@ -74,7 +82,7 @@ final class Progress {
   void warn(Span at, String rule, String message) {
     Diagnostic warning = Diagnostic.warning(at, rule, message);
     if (warnings.size() < MAX_WARNINGS && isNew(warning)) {
-      warnings.add(Expansion.explain(warning, expansion));
+      warnings.add(Expansion.explain(warning, expansion, "in "));
     }
   }
 

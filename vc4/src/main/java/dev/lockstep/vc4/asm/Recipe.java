@@ -1,11 +1,13 @@
 package dev.lockstep.vc4.asm;
 
+import dev.lockstep.vc4.arith.Operation;
 import dev.lockstep.vc4.isa.AddOp;
 import dev.lockstep.vc4.isa.AluOp;
 import dev.lockstep.vc4.isa.MulOp;
 import dev.lockstep.vc4.isa.SmallImmediate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,9 +26,9 @@ record Recipe(AluOp op, int input, @Nullable Packing packing) {
           AddOp.ITOF,
           AddOp.FADD,
           AddOp.SHL,
+          AddOp.CLZ,
           AddOp.SHR,
           AddOp.NOT,
-          AddOp.CLZ,
           AddOp.V8ADDS,
           AddOp.ASR,
           MulOp.MUL24,
@@ -44,7 +46,8 @@ record Recipe(AluOp op, int input, @Nullable Packing packing) {
 
   static {
     for (int i = 0; i < RESULTS.length; i++) {
-      RESULTS[i] = result(op(i), input(i));
+      // No recipe is asked for 0.
+      RESULTS[i] = isExact(op(i), input(i)) ? meaning(op(i)).applyAsInt(input(i), input(i)) : 0;
     }
   }
 
@@ -71,6 +74,8 @@ record Recipe(AluOp op, int input, @Nullable Packing packing) {
       if ((RESULTS[i] & 0xff) == octet) {
         recipes.add(new Recipe(op(i), input(i), LOW_BYTE));
       }
+    }
+    for (int i = 0; i < RESULTS.length && bits == octet * EACH_BYTE; i++) {
       float colour = Math.min(1, Float.intBitsToFloat(RESULTS[i]));
       if (op(i) == MulOp.V8MIN && Math.round(255 * colour) == octet) {
         recipes.add(new Recipe(op(i), input(i), COLOUR));
@@ -79,39 +84,13 @@ record Recipe(AluOp op, int input, @Nullable Packing packing) {
     return recipes;
   }
 
-  /** Gives 0, which no recipe is asked for, where a float operation would read a whole number. */
-  private static int result(AluOp op, int x) {
-    float real = (x >= -16 && x < 16) ? 0 : Float.intBitsToFloat(x);
-    if (op instanceof MulOp mul) {
-      return switch (mul) {
-        case MUL24 -> (x & 0xffffff) * (x & 0xffffff);
-        case FMUL -> Float.floatToRawIntBits(real * real);
-        case V8MULD, V8ADDS -> bytewise(x, mul == MulOp.V8MULD);
-        default -> x;
-      };
-    }
-    return switch ((AddOp) op) {
-      case ROR -> Integer.rotateRight(x, x);
-      case ADD -> x + x;
-      case FTOI -> (int) real;
-      case ITOF -> Float.floatToRawIntBits((float) x);
-      case FADD -> Float.floatToRawIntBits(real + real);
-      case SHL -> x << (x & 31);
-      case SHR -> x >>> (x & 31);
-      case ASR -> x >> (x & 31);
-      case NOT -> ~x;
-      case CLZ -> Integer.numberOfLeadingZeros(x);
-      case V8ADDS -> bytewise(x, false);
-      default -> x;
-    };
+  /** As floats, the whole numbers are denormals and NaNs, on which the sources disagree. */
+  static boolean isExact(AluOp op, int input) {
+    return !op.readsFloats() || input < -16 || input >= 16;
   }
 
-  private static int bytewise(int x, boolean squares) {
-    int result = 0;
-    for (int shift = 0; shift < Integer.SIZE; shift += Byte.SIZE) {
-      int octet = (x >>> shift) & 0xff;
-      result |= (squares ? (octet * octet + 127) / 255 : Math.min(255, 2 * octet)) << shift;
-    }
-    return result;
+  /** Returns what an operation does to a lane. */
+  static IntBinaryOperator meaning(AluOp op) {
+    return (op instanceof AddOp add ? Operation.of(add) : Operation.of((MulOp) op)).result();
   }
 }

@@ -53,6 +53,21 @@ public enum Field {
     return get(word) != 0;
   }
 
+  /** Tells whether the format of an instruction has this field. */
+  public boolean appliesTo(Instruction instruction) {
+    return switch (this) {
+      case SIGNAL, WRITE_SWAP, ADD_WRITE, MUL_WRITE -> true;
+      case PACK_MUL, PACK, ADD_CONDITION, MUL_CONDITION, SET_FLAGS -> !instruction.isBranch();
+      case UNPACK, MUL_OP, ADD_OP, READ_A, READ_B, ADD_X, ADD_Y, MUL_X, MUL_Y ->
+          instruction.isAlu();
+      case IMMEDIATE -> !instruction.isAlu();
+      case LOAD_MODE -> instruction.signal() == Signal.LOAD_IMMEDIATE;
+      case SEMAPHORE_ACQUIRE, SEMAPHORE -> instruction.isSemaphore();
+      case BRANCH_CONDITION, BRANCH_RELATIVE, BRANCH_ADDS_REGISTER, BRANCH_REGISTER ->
+          instruction.isBranch();
+    };
+  }
+
   /** Returns the word with this field replaced by the low bits of a value. */
   public long with(long word, int value) {
     return (word & ~(mask << shift)) | ((value & mask) << shift);

@@ -7,12 +7,21 @@ public record Instruction(long word) {
   /** Stands for no address. */
   public static final int NONE = -1;
 
+  /** The colour mode that fills all four bytes. Each of those after it writes one. */
+  public static final int FIRST_COLOUR_MODE = 3;
+
+  public static final Instruction NOP = new Instruction(0x100009e7_009e7000L);
+
   public Signal signal() {
     return Signal.of(word);
   }
 
   public boolean isBranch() {
     return signal() == Signal.BRANCH;
+  }
+
+  public boolean alwaysBranches() {
+    return isBranch() && Field.BRANCH_CONDITION.get(word) == BranchCondition.ALWAYS;
   }
 
   public boolean isAlu() {
@@ -74,6 +83,18 @@ public record Instruction(long word) {
     return false;
   }
 
+  /** Tells whether a unit passes its input on, as {@code mov} makes it. */
+  public boolean copies(Unit unit) {
+    return isAlu()
+        && (op(unit) == AddOp.OR || op(unit) == MulOp.V8MIN)
+        && unit.input(0).get(word) == unit.input(1).get(word);
+  }
+
+  /** Returns the unit whose result sets the flags, if the word sets them. */
+  public Unit flagSource() {
+    return (isAlu() && !Field.ADD_OP.isSet(word)) ? Unit.MUL : Unit.ADD;
+  }
+
   /** Returns the lanes by which the MUL result moves up, 0 for "by r5", or {@link #NONE}. */
   public int rotation() {
     int code = signal() == Signal.SMALL_IMMEDIATE ? Field.READ_B.get(word) : 0;
@@ -87,6 +108,10 @@ public record Instruction(long word) {
     return ((add >= first && add <= last) ? 1 : 0) + ((mul >= first && mul <= last) ? 1 : 0);
   }
 
+  public boolean writes(int address) {
+    return writesTo(address, address) > 0;
+  }
+
   public boolean reads(int address) {
     return read(Register.FILE_A) == address || read(Register.FILE_B) == address;
   }
@@ -95,6 +120,14 @@ public record Instruction(long word) {
   public boolean loadsR4() {
     return signal().compareTo(Signal.LOAD_COVERAGE) >= 0
         && signal().compareTo(Signal.LOAD_ALPHA_MASK) <= 0;
+  }
+
+  public boolean loadsFromTmu() {
+    return signal() == Signal.LOAD_TMU0 || signal() == Signal.LOAD_TMU1;
+  }
+
+  public boolean usesTileBuffer() {
+    return (loadsR4() && !loadsFromTmu()) || writesTo(Address.TILE_BUFFER, Address.VPM - 1) > 0;
   }
 
   /** Counts its uses of the TMUs, SFU, tile buffer, mutex and semaphores, which share one path. */
@@ -107,6 +140,25 @@ public record Instruction(long word) {
         + (loads ? 1 : 0)
         + (reads(Address.MUTEX) ? 1 : 0)
         + (isSemaphore() ? 1 : 0);
+  }
+
+  /** Tells whether it has a code that the guide leaves undefined. */
+  public boolean isReserved() {
+    if (isBranch()) {
+      int condition = Field.BRANCH_CONDITION.get(word);
+      return condition >= BranchCondition.SUFFIXES.size() && condition != BranchCondition.ALWAYS;
+    }
+    int pack = Field.PACK.get(word);
+    return (isAlu() ? op(Unit.ADD) : LoadMode.ofCode(Field.LOAD_MODE.get(word))) == null
+        || (Field.PACK_MUL.isSet(word) && pack != 0 && colourMode() < FIRST_COLOUR_MODE);
+  }
+
+  /**
+   * Returns how the MUL unit packs a colour, or 0. vc4asm sets the field's top bit, and the
+   * hardware is taken to ignore it.
+   */
+  public int colourMode() {
+    return (!isBranch() && Field.PACK_MUL.isSet(word)) ? Field.PACK.get(word) & 7 : 0;
   }
 
   /** Returns the byte offset that a relative branch at an offset reaches, without its register. */

@@ -121,6 +121,15 @@ public record Register(int address, int access) {
     return (allows(FILE_A) ? "ra" : "rb") + address;
   }
 
+  /** Tells whether a write to an address does one thing through file A and another through B. */
+  public static boolean dependsOnFile(int address) {
+    return address < Chip.FILE_REGISTERS
+        || address == Address.R5
+        || (address >= Address.UNIFORM_POINTER && address <= Address.MULTISAMPLE_MASK)
+        || address == Address.VPM_SETUP
+        || address == Address.DMA;
+  }
+
   public boolean allows(int flags) {
     return (access & flags) == flags;
   }

@@ -1,0 +1,55 @@
+package dev.lockstep.cli.vc4;
+
+import dev.lockstep.cli.Command;
+import dev.lockstep.cli.Flags;
+import dev.lockstep.cli.Target;
+import dev.lockstep.cli.Terminal;
+import dev.lockstep.cli.UsageException;
+import dev.lockstep.vc4.asm.Assembly;
+import dev.lockstep.vc4.asm.CText;
+import java.util.List;
+import java.util.Locale;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.Option;
+
+/** {@code lockstep asm}. */
+final class AsmCommand implements Command {
+  private static final Option COMMENTS =
+      Flags.flag(null, "comments", "add offsets, labels and source lines to .hex and .c");
+
+  @Override
+  public Syntax syntax() {
+    return new Syntax(
+        Target.VC4,
+        "asm",
+        List.of("FILE"),
+        "Assemble a QPU program to .hex (the default), .bin, .c, .h or an ELF .o, as OUT's extension says.",
+        "shader.qasm -o shader.bin",
+        List.of(Flags.OUTPUT, Vc4Tools.INCLUDE, COMMENTS, Vc4Tools.PAIRED_LOADS));
+  }
+
+  @Override
+  public boolean run(CommandLine line, Terminal terminal) {
+    String file = line.getOptionValue(Flags.OUTPUT, Terminal.STANDARD_STREAM);
+    OutputFormat format = file.equals(Terminal.STANDARD_STREAM) ? OutputFormat.HEX : format(file);
+    Assembly assembly = Vc4Tools.read(line, terminal);
+    terminal.report(assembly.warnings());
+    format.write(
+        new OutputFormat.Job(assembly, CText.nameFor(file), true, line.hasOption(COMMENTS)),
+        file,
+        line.getArgList(),
+        terminal);
+    return true;
+  }
+
+  private static OutputFormat format(String file) {
+    return switch (file.substring(Math.max(0, file.lastIndexOf('.'))).toLowerCase(Locale.ROOT)) {
+      case ".hex" -> OutputFormat.HEX;
+      case ".bin" -> OutputFormat.BINARY;
+      case ".c" -> OutputFormat.C_SOURCE;
+      case ".h" -> OutputFormat.HEADER;
+      case ".o" -> OutputFormat.ELF;
+      default -> throw new UsageException("OUT must end in .hex, .bin, .c, .h or .o: " + file);
+    };
+  }
+}
