@@ -100,7 +100,7 @@ public final class WholeProcess {
     return Long.toString(Long.parseLong(Source.read(Path.of(report)).line(1)) * 1024 / 1_000_000);
   }
 
-  private static double seconds(List<String> command) {
+  static double seconds(List<String> command) {
     ProcessBuilder builder =
         new ProcessBuilder(command)
             .redirectOutput(ProcessBuilder.Redirect.DISCARD)
@@ -116,7 +116,7 @@ public final class WholeProcess {
     }
   }
 
-  private static String write(String name, String text) {
+  static String write(String name, String text) {
     try {
       return Files.writeString(Files.createDirectories(WORK).resolve(name), text).toString();
     } catch (IOException e) {
