@@ -66,18 +66,22 @@ public record CText(Assembly assembly, String name) {
   public static void writeHex(Assembly assembly, boolean comments, Appendable out)
       throws IOException {
     Program program = assembly.program();
-    Map<Integer, String> labels = new HashMap<>();
+    Map<Integer, StringBuilder> labels = new HashMap<>();
     for (Map.Entry<String, Integer> label : program.labels().entrySet()) {
-      int index = label.getValue() / Chip.INSTRUCTION_BYTES;
-      labels.put(index, labels.getOrDefault(index, "") + "// :" + label.getKey() + "\n");
+      if (comments) {
+        labels
+            .computeIfAbsent(label.getValue() / Chip.INSTRUCTION_BYTES, _ -> new StringBuilder())
+            .append("// :" + label.getKey() + "\n");
+      }
     }
+    StringBuilder none = new StringBuilder();
     long[] words = program.words();
     HexFormat hex = HexFormat.of();
     StringBuilder line = new StringBuilder();
     for (int i = 0; i < words.length; i++) {
       line.setLength(0);
       if (comments) {
-        line.append(labels.getOrDefault(i, "")).append("/* [0x");
+        line.append(labels.getOrDefault(i, none)).append("/* [0x");
         line.append(hex.toHexDigits(i * Chip.INSTRUCTION_BYTES)).append("] */ ");
       }
       line.append("0x").append(hex.toHexDigits((int) words[i]));
@@ -93,7 +97,7 @@ public record CText(Assembly assembly, String name) {
       }
       out.append(line.append('\n'));
     }
-    out.append(comments ? labels.getOrDefault(words.length, "") : "");
+    out.append(labels.getOrDefault(words.length, none));
   }
 
   /** C joins the next line to one that ends in a backslash, or in the trigraph for it. */

@@ -10,6 +10,7 @@ import dev.lockstep.vc4.isa.MulOp;
 import dev.lockstep.vc4.isa.Unit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -120,6 +121,14 @@ record Choice(
                 move, recipe.op(), input, input, packing != null ? packing : recipe.packing()));
       }
     }
+  }
+
+  /** Tells whether it makes a constant as another choice does, on either unit. */
+  boolean isTwinOf(Choice other) {
+    return Objects.equals(x, other.x)
+        && (x == null
+            || op.name().equals(other.op.name())
+            || (COPIES.contains(op) && COPIES.contains(other.op)));
   }
 
   Unit unit() {

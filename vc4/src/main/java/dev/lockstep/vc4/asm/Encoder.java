@@ -38,6 +38,9 @@ final class Encoder {
   /** Whether {@code anop} or {@code mnop} asks for the operations just as they are written. */
   private boolean literal;
 
+  /** Whether the first operation was on an earlier line, and can now only change its unit. */
+  private boolean settled;
+
   /** Why the most preferred choices did not fit. */
   private @Nullable InputException firstConflict;
 
@@ -67,6 +70,53 @@ final class Encoder {
     return new Encoder(operations).encode(pairedLoads);
   }
 
+  /**
+   * Returns the word for two lines, or null if they stay apart. Whether they are joined can change
+   * what a program does, so this does not find words that vc4asm would miss.
+   */
+  static @Nullable Draft join(List<Operation> earlier, List<Operation> later, boolean pairedLoads) {
+    try {
+      Encoder before = new Encoder(earlier);
+      List<Operation> both = new ArrayList<>(earlier);
+      both.addAll(later);
+      Encoder encoder = new Encoder(both);
+      encoder.settled = before.work.size() == 1;
+      Draft draft = before.hasRoomFor(later) ? encoder.encode(pairedLoads) : null;
+      return (draft == null || new Instruction(draft.word).peripheralAccesses() > 1) ? null : draft;
+    } catch (InputException _) {
+      return null;
+    }
+  }
+
+  /** A {@code nop} needs a free unit, and keeps what can avoid the ADD unit away from it. */
+  private boolean hasRoomFor(List<Operation> later) {
+    if (work.isEmpty()) {
+      return true;
+    }
+    Operation first = work.getFirst();
+    boolean mulIsTaken = avoided == Unit.ADD && first.mnemonic().runsOn(Unit.MUL);
+    int units = work.size();
+    for (Operation operation : later) {
+      if (operation.isIdle()) {
+        if (units >= Unit.ALL.size() || fillsWord(first)) {
+          return false;
+        }
+      } else if (!operation.mnemonic().ops().isEmpty()) {
+        units++;
+        if (mulIsTaken && operation.mnemonic().runsOn(Unit.MUL)) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private static boolean fillsWord(Operation operation) {
+    return operation.x() instanceof Load
+        || operation.kind() == Kind.BRANCH
+        || Choice.of(operation, false).isEmpty();
+  }
+
   private Draft encode(boolean pairedLoads) {
     if (work.isEmpty()) {
       return alu(List.of());
@@ -91,7 +141,7 @@ final class Encoder {
       }
       return draft;
     }
-    if (canLoad) {
+    if (canLoad && (!settled || work.size() == 1 || fillsWord(first))) {
       return load(avoided == Unit.ADD);
     }
     throw firstConflict != null ? firstConflict : whyNoPair(first, last);
@@ -124,7 +174,11 @@ final class Encoder {
 
   private @Nullable Draft search(boolean twins) {
     List<Choice> firsts = Choice.of(work.getFirst(), twins);
-    List<Choice> seconds = work.size() > 1 ? Choice.of(work.getLast(), twins) : null;
+    List<Choice> seconds = work.size() > 1 ? Choice.of(work.getLast(), twins && !settled) : null;
+    if (settled && work.getFirst().movesConstant() && !firsts.isEmpty()) {
+      Choice taken = firsts.getFirst();
+      firsts.removeIf(choice -> !choice.isTwinOf(taken));
+    }
     for (int round = 0; round < (avoided == null ? 1 : 2); round++) {
       for (Choice first : firsts) {
         Draft draft = (first.unit() == avoided) == (round == 1) ? complete(first, seconds) : null;

@@ -28,7 +28,7 @@ final class Folding {
         || op.inputs() == 0
         || unit.other().write().get(word) != Address.NOTHING
         || input != unit.input(1).get(word)
-        || Field.PACK.isSet(word)) {
+        || (Field.PACK.isSet(word) && unit == Unit.MUL)) {
       return word;
     }
     boolean setsFlags = Field.SET_FLAGS.isSet(word);
@@ -39,6 +39,7 @@ final class Folding {
             && input == Unit.INPUT_B
             && !setsFlags
             && !unit.other().op().isSet(word)
+            && !Field.PACK.isSet(word)
             && Recipe.isExact(op, small);
     if (!zeroes && !computes) {
       return word;
@@ -62,6 +63,7 @@ final class Folding {
     draft.set(Field.ADD_WRITE, target.address());
     draft.set(Field.WRITE_SWAP, swaps ? 1 : 0);
     draft.set(Field.ADD_CONDITION, instruction.condition(unit).ordinal());
+    draft.set(Field.PACK, Field.PACK.get(instruction.word()));
     draft.set(Field.SET_FLAGS, Field.SET_FLAGS.get(instruction.word()));
     return draft.word;
   }

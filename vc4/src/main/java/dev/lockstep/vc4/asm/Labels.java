@@ -43,6 +43,9 @@ final class Labels {
   }
 
   void define(String name, int address, Span at) {
+    if (places.size() == Programs.MAX_WORDS) {
+      throw progress.limit(at, "the program has more than " + Programs.MAX_WORDS + " labels");
+    }
     String key = name;
     if (isReusable(name)) {
       int serial = timesDefined.getOrDefault(name, 0);

@@ -1,7 +1,6 @@
 package dev.lockstep.vc4.asm;
 
 import dev.lockstep.core.Diagnostic;
-import dev.lockstep.core.InputException;
 import dev.lockstep.core.Span;
 import dev.lockstep.vc4.asm.Value.Label;
 import dev.lockstep.vc4.isa.Chip;
@@ -35,6 +34,9 @@ final class Layout {
       this.isData = isData;
     }
   }
+
+  /** Only repeats of {@code nop} and {@code read} can come to so many in one word. */
+  private static final int MAX_JOINED = 16;
 
   final List<Slot> slots = new ArrayList<>();
 
@@ -112,18 +114,13 @@ final class Layout {
     if (previous == null || previous.open == null) {
       return false;
     }
-    List<Operation> both = new ArrayList<>(previous.open);
-    both.addAll(operations);
-    try {
-      Draft draft = Encoder.encode(both, pairedLoads);
-      if (new Instruction(draft.word).peripheralAccesses() > 1) {
-        return false;
-      }
-      fill(previous, draft, both, staysOpen);
-      return true;
-    } catch (InputException _) {
-      return false;
+    Draft draft = Encoder.join(previous.open, operations, pairedLoads);
+    if (draft != null) {
+      List<Operation> both = new ArrayList<>(previous.open);
+      both.addAll(operations);
+      fill(previous, draft, both, staysOpen && both.size() < MAX_JOINED);
     }
+    return draft != null;
   }
 
   private void fill(Slot slot, Draft draft, List<Operation> operations, boolean staysOpen) {

@@ -85,6 +85,6 @@ record Mnemonic(Kind kind, List<AluOp> ops, int code) {
   }
 
   boolean runsOn(Unit unit) {
-    return ops.getFirst().unit() == unit || ops.getLast().unit() == unit;
+    return !ops.isEmpty() && (ops.getFirst().unit() == unit || ops.getLast().unit() == unit);
   }
 }

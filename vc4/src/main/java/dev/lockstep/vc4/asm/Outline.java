@@ -81,6 +81,7 @@ final class Outline {
   }
 
   private void add(Statement statement) {
+    statement.mayRepeat = !open.isEmpty();
     (open.isEmpty() ? top : open.getLast().body).add(statement);
   }
 

@@ -42,6 +42,9 @@ final class Statement {
   /** The {@code .elseif} or {@code .else} that follows the block. */
   @Nullable Statement otherwise;
 
+  /** Whether it is within a block. Lines outside run once, and a long file has many. */
+  boolean mayRepeat;
+
   private final Source source;
   private final int argumentsAt;
   private @Nullable Arguments arguments;
@@ -108,20 +111,22 @@ final class Statement {
   }
 
   Code code(Pass pass) {
-    if (code == null) {
-      Cursor in = cursor();
-      ExprParser parser = new ExprParser(in, pass.symbols, pass.progress);
-      List<Phrase> phrases = new ArrayList<>(2);
-      boolean joinsPrevious = parser.accept(';');
-      boolean separated = true;
-      while (separated && in.skipBlanks()) {
-        phrases.add(phrase(parser, in));
-        separated = parser.accept(';');
-      }
-      in.expectEnd("the operands");
-      code = new Code(phrases, joinsPrevious, separated);
+    if (code != null) {
+      return code;
     }
-    return code;
+    Cursor in = cursor();
+    ExprParser parser = new ExprParser(in, pass.symbols, pass.progress);
+    List<Phrase> phrases = new ArrayList<>(2);
+    boolean joinsPrevious = parser.accept(';');
+    boolean separated = true;
+    while (separated && in.skipBlanks()) {
+      phrases.add(phrase(parser, in));
+      separated = parser.accept(';');
+    }
+    in.expectEnd("the operands");
+    Code parsed = new Code(phrases, joinsPrevious, separated);
+    code = mayRepeat ? parsed : null;
+    return parsed;
   }
 
   private static Phrase phrase(ExprParser parser, Cursor in) {

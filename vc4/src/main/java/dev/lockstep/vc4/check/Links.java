@@ -35,10 +35,8 @@ final class Links {
 
   private record Arrival(Step step, Link link) {}
 
-  /**
-   * Past this many links at all steps together, no branch through a register counts as followed.
-   */
-  private static final int MAX_LINKS = 1 << 21;
+  /** Once links have crossed this many edges, no branch through a register counts as followed. */
+  private static final int MAX_ARRIVALS = 1 << 22;
 
   private final Paths paths;
   private final Map<Step, Set<Link>> after = new HashMap<>();
@@ -50,7 +48,7 @@ final class Links {
   }
 
   boolean isComplete() {
-    return count < MAX_LINKS;
+    return count < MAX_ARRIVALS;
   }
 
   /** Notes the links that a new step makes. */
@@ -63,9 +61,14 @@ final class Links {
   }
 
   void connect(Step from, Step to) {
-    for (Link link : after.getOrDefault(from, Set.of())) {
-      arrivals.add(new Arrival(to, link));
+    if (isComplete()) {
+      after.getOrDefault(from, Set.of()).forEach(link -> send(link, to));
     }
+  }
+
+  private void send(Link link, Step to) {
+    count++;
+    arrivals.add(new Arrival(to, link));
   }
 
   /** Carries links along the edges that are known, and tells whether there were any to carry. */
@@ -122,8 +125,7 @@ final class Links {
     if (link.cell() != NONE
         && isComplete()
         && after.computeIfAbsent(step, _ -> new LinkedHashSet<>()).add(link)) {
-      count++;
-      step.next.forEach(next -> arrivals.add(new Arrival(next, link)));
+      step.next.forEach(next -> send(link, next));
     }
   }
 

@@ -88,7 +88,10 @@ enum Rule {
       case CONDITIONAL_QUEUE ->
           writesConditionally(now, Address.VPM, Address.VPM)
               || writesConditionally(now, Address.TMU0, LAST_ADDRESS);
-      case CONDITIONAL_IO -> writesConditionally(now, Address.VPM_SETUP, Address.TMU0 - 1);
+      case CONDITIONAL_IO ->
+          writesConditionally(now, Address.VPM_SETUP, Address.TMU0 - 1)
+              || writesConditionally(now, Address.TMU_NO_SWAP, Address.TMU_NO_SWAP)
+              || writesConditionally(now, Address.UNIFORM_POINTER, Address.UNIFORM_POINTER);
       case PARTIAL_IO ->
           now.colourMode() > Instruction.FIRST_COLOUR_MODE
               && now.written(Unit.MUL) >= Address.TMU_NO_SWAP;
@@ -169,9 +172,7 @@ enum Rule {
         && reader.read(writer.target(unit).files()) == address;
   }
 
-  /**
-   * Conditions can keep the lanes that arrive late out of it, which is the programmer's to judge.
-   */
+  /** With a fixed amount, conditions can leave out the lanes that arrive late. */
   private static boolean rotatesResult(Instruction writer, Unit unit, Instruction reader) {
     int address = writer.written(unit);
     if (reader.rotation() == NONE || address < Address.ACCUMULATOR) {
@@ -182,8 +183,8 @@ enum Rule {
     }
     return address < Address.TMU_NO_SWAP
         && reader.uses(Unit.MUL, address - Address.ACCUMULATOR)
-        && !isConditional(writer, unit)
-        && !isConditional(reader, Unit.MUL);
+        && (reader.rotation() == 0
+            || !(isConditional(writer, unit) || isConditional(reader, Unit.MUL)));
   }
 
   private static boolean readsStream(Instruction instruction) {

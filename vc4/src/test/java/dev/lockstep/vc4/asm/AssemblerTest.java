@@ -45,6 +45,8 @@ class AssemblerTest {
           mov r3, r1, rb2                          => mov r3, rb2; mov r1, rb2
           add.pack16bs ra1, r0, r1                 => add ra1.16bs, r0, r1
           add r3, r1, r2; or r0, r1, r1            => add r3, r1, r2; mov r0, r1
+          nop; brr -, 0; | ;mov r0, r1             => brr -, 0 | mov r0, r1
+          nop; mov r2, 0                           => ldi r2, 0
           .float 1.5, 2.5                          => .float 1.5 | .float 2.5
           mov r0, r1 >> r5                         => mov r0, r1 << r5
           .long 0b101, min(2, 3), reverseBits8(16) => .long 5, 2, 8

@@ -34,6 +34,8 @@ class CheckerTest {
           mov r5rep, 1 | mov r1, r0 << r5                 => 2 rotate-after-write
           mov r5rep, 1 | mov r1, r0 << 1                  => none
           mov.ifz r0, r2 | mov r1, r0 << 1                => none
+          mov.ifz r0, r2 | mov r1, r0 << r5               => 2 rotate-after-write
+          mov.ifz unif_addr, r0                           => 1 conditional-io
           fmul r2 >> 8, r4, ra0                           => 1 rotation
           fmul r2 >> 1, r4, ra0                           => none
           mov recip, r0 | nop | mov r0, r4                => 3 sfu-busy
