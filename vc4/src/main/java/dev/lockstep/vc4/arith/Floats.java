@@ -21,9 +21,32 @@ public final class Floats {
   /** Operands whose exponents differ by no more than this have an exact sum in a double. */
   private static final int EXACT_GAP = (SPARE_BITS - 1) << FRACTION_BITS;
 
+  private static final int QUARTER_RANGE = 64 << FRACTION_BITS;
+
+  /** Makes a denormal zero, and leaves every normal float some of its size. */
+  private static final float DROP_DENORMAL = 0x1.000002p-24f;
+
   private Floats() {}
 
   public static int add(int x, int y) {
+    return sum(Float.intBitsToFloat(x), Float.intBitsToFloat(y));
+  }
+
+  /** Takes the host's sum, and a last place off it if that was rounded away from zero. */
+  private static int sum(float a, float b) {
+    float sum = a + b;
+    int nearest = Float.floatToRawIntBits(sum);
+    if (!areModerate(nearest, nearest)) {
+      return anySum(a, b);
+    }
+    // The term that takes away the larger operand is exact, and the other never has the wrong sign.
+    float shortfall = ((b - (sum - a)) + (a - (sum - b))) * DROP_DENORMAL;
+    return nearest + (Float.floatToRawIntBits(Math.fma(shortfall, sum, 0f)) >> 31);
+  }
+
+  private static int anySum(float a, float b) {
+    int x = Float.floatToRawIntBits(a);
+    int y = Float.floatToRawIntBits(b);
     int exponentX = x & EXPONENT;
     int exponentY = y & EXPONENT;
     if (exponentX == 0 || exponentY == 0 || Math.abs(exponentX - exponentY) > EXACT_GAP) {
@@ -32,7 +55,7 @@ public final class Floats {
     if (exponentY == EXPONENT || exponentX == EXPONENT) {
       return clean(exponentY == EXPONENT ? y : x);
     }
-    return truncate((double) Float.intBitsToFloat(x) + Float.intBitsToFloat(y));
+    return truncate((double) a + b);
   }
 
   /** However small an operand of the other sign is, it takes a last place off the larger one. */
@@ -45,10 +68,16 @@ public final class Floats {
   }
 
   public static int subtract(int x, int y) {
-    return add(x, y ^ SIGN);
+    return sum(Float.intBitsToFloat(x), -Float.intBitsToFloat(y));
   }
 
   public static int multiply(int x, int y) {
+    return areModerate(x, y)
+        ? cut((double) Float.intBitsToFloat(x) * Float.intBitsToFloat(y))
+        : multiplyAny(x, y);
+  }
+
+  private static int multiplyAny(int x, int y) {
     if ((x & EXPONENT) == 0 || (y & EXPONENT) == 0) {
       return 0;
     }
@@ -82,6 +111,17 @@ public final class Floats {
   private static int clean(int x) {
     int exponent = x & EXPONENT;
     return exponent == 0 ? 0 : exponent == EXPONENT ? x & (SIGN | EXPONENT) : x;
+  }
+
+  /** Tells whether both have exponents from -63 to 64, so that their product cannot underflow. */
+  private static boolean areModerate(int x, int y) {
+    return ((x + QUARTER_RANGE) & (y + QUARTER_RANGE) & (2 * QUARTER_RANGE)) != 0;
+  }
+
+  /** Truncates a result that is not too small for a normal float. */
+  private static int cut(double exact) {
+    long kept = Double.doubleToRawLongBits(exact) & (-1L << SPARE_BITS);
+    return Float.floatToRawIntBits((float) Double.longBitsToDouble(kept));
   }
 
   static int truncate(double exact) {

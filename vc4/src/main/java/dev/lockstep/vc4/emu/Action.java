@@ -15,7 +15,7 @@ interface Action {
   record Latch(int latch, int from) implements Action {
     @Override
     public void run(Qpu qpu) {
-      System.arraycopy(qpu.lanes, from + LAST_QUAD, qpu.lanes, latch, Chip.QUAD);
+      System.arraycopy(qpu.vectors[from], LAST_QUAD, qpu.vectors[latch], 0, Chip.QUAD);
     }
   }
 
@@ -24,7 +24,7 @@ interface Action {
     @Override
     public void run(Qpu qpu) {
       for (int lane = 0; lane < Chip.LANES; lane += Chip.QUAD) {
-        System.arraycopy(qpu.lanes, latch, qpu.lanes, to + lane, Chip.QUAD);
+        System.arraycopy(qpu.vectors[latch], 0, qpu.vectors[to], lane, Chip.QUAD);
       }
     }
   }

@@ -103,6 +103,13 @@ final class Block {
     return address + index * INSTRUCTION_BYTES;
   }
 
+  /** Tells whether an instruction shares nothing with other QPUs, not even a fetch of code. */
+  boolean isPrivate(int index) {
+    return instructions[index].isLocal()
+        && index > 0
+        && addressOf(index) % Observer.LINE_BYTES != 0;
+  }
+
   /** Tells whether memory still has the words that were decoded. */
   boolean matches(Memory memory) {
     for (int i = 0; i < instructions.length; i++) {

@@ -68,7 +68,7 @@ final class Decoder {
         Field.BRANCH_ADDS_REGISTER.isSet(word)
             ? Slot.file(false, Field.BRANCH_REGISTER.get(word))
             : Slot.ZERO;
-    plan.add(qpu -> qpu.branch(when.lanes(qpu) >= fewest, base + qpu.lanes[register + LANES - 1]));
+    plan.add(qpu -> qpu.branch(when.lanes(qpu) >= fewest, base + qpu.vectors[register][LANES - 1]));
     Share add =
         Share.linking(plan, word, Unit.ADD, Slot.READ_A).settingFlags(Field.SET_FLAGS.isSet(word));
     Share mul = Share.linking(plan, word, Unit.MUL, Slot.READ_A);
@@ -107,7 +107,7 @@ final class Decoder {
     Share add = Share.of(plan, word, Unit.ADD, work).settingFlags(Field.SET_FLAGS.isSet(word));
     Share mul = Share.of(plan, word, Unit.MUL, work);
     if (!add.isIdle() || !mul.isIdle()) {
-      plan.add(qpu -> System.arraycopy(vector, 0, qpu.lanes, Slot.READ_A, LANES));
+      plan.add(qpu -> System.arraycopy(vector, 0, qpu.vectors[Slot.READ_A], 0, LANES));
       Share.plan(add, mul);
     }
   }
@@ -161,12 +161,12 @@ final class Decoder {
   /** Plans the reads and unpacking, and returns the slot of each of the eight inputs. */
   private int[] inputs(AddOp addOp, MulOp mulOp) {
     int[] slots = new int[INPUT_B + 1];
-    Arrays.setAll(slots, input -> Slot.of(Slot.R0, input));
+    Arrays.setAll(slots, input -> Slot.R0 + input);
     int addressA = Field.READ_A.get(word);
     int addressB = Field.READ_B.get(word);
     slots[INPUT_A] = read(addressA, false, isUsed(INPUT_A));
     if (Signal.of(word) == Signal.SMALL_IMMEDIATE) {
-      slots[INPUT_B] = latch(Slot.LAST_B, Slot.of(Slot.SMALL_IMMEDIATES, addressB));
+      slots[INPUT_B] = latch(Slot.LAST_B, Slot.SMALL_IMMEDIATES + addressB);
     } else if (addressB == addressA && Ports.isInBothFiles(addressB)) {
       slots[INPUT_B] = latch(Slot.LAST_B, slots[INPUT_A]);
     } else {

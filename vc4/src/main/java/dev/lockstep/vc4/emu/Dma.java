@@ -23,7 +23,7 @@ final class Dma {
       int rows, int length, int mode, boolean vertical, int x, int y, int advance) {
     /** Returns the place in the VPM of a byte of a row. */
     int place(int row, int offset) {
-      int along = (mode & (3 / width(mode))) * width(mode) + row * advance + offset;
+      int along = ((mode * width(mode)) & 3) + row * advance + offset;
       if (!vertical) {
         return y * Vpm.ROW_BYTES + x * Integer.BYTES + along;
       }
@@ -40,7 +40,8 @@ final class Dma {
   /** Takes a write to the setup register of file A. */
   void setUpReading(Qpu qpu, int setup) {
     if (Vpm.field(setup, 31, 28) == LOAD_STRIDE_ID) {
-      loadPitch = Vpm.field(setup, 12, 0);
+      // The guide has 13 bits. On hardware, sgemm is right at 12,288 bytes and wrong at 18,432.
+      loadPitch = Vpm.field(setup, 13, 0);
     } else if (setup < 0) {
       loadSetup = setup;
     } else if (Vpm.field(setup, 31, 30) == 0) {
@@ -124,16 +125,10 @@ final class Dma {
       throw new Fault("vpm", "starts DMA that runs past the VPM's " + Vpm.ROWS + " rows", null);
     }
     try {
-      for (int row = 0; row < transfer.rows(); row++) {
-        int start = (address + row * pitch) & -width;
-        if (width == Integer.BYTES && !transfer.vertical()) {
-          int first = transfer.place(row, 0) / Integer.BYTES;
-          shared.memory.copy(start, shared.vpm.words, first, transfer.length(), stores);
-          continue;
-        }
-        for (int offset = 0; offset < bytes; offset += width) {
-          moveElement(shared, start + offset, transfer.place(row, offset), width, stores);
-        }
+      if (width == Integer.BYTES) {
+        moveWords(shared, transfer, address, pitch, stores);
+      } else {
+        moveElements(shared, transfer, address, pitch, stores);
       }
     } catch (Memory.Unmapped e) {
       throw Fault.outside(stores ? "stores by DMA" : "loads by DMA", e.address, shared.memory);
@@ -143,14 +138,37 @@ final class Dma {
     }
   }
 
-  private static void moveElement(
-      Shared shared, int address, int place, int width, boolean stores) {
-    int word = shared.memory.word(address);
-    if (stores) {
-      shared.memory.write(
-          address, Vpm.withPart(word, address, width, shared.vpm.get(place, width)));
-    } else {
-      shared.vpm.set(place, width, Vpm.part(word, address, width));
+  private static void moveWords(
+      Shared shared, Transfer transfer, int address, int pitch, boolean stores) {
+    int rows = transfer.rows();
+    int length = transfer.length();
+    int step = transfer.vertical() ? LANES : 1;
+    if (length == 1 && pitch == Integer.BYTES && !transfer.vertical()) {
+      // This is how QPULib stores a column, and it is much faster as one row.
+      step = transfer.advance() / Integer.BYTES;
+      length = rows;
+      rows = 1;
+    }
+    for (int row = 0; row < rows; row++) {
+      int first = transfer.place(row, 0) / Integer.BYTES;
+      shared.memory.copy(address + row * pitch, shared.vpm.words, first, step, length, stores);
+    }
+  }
+
+  private static void moveElements(
+      Shared shared, Transfer transfer, int address, int pitch, boolean stores) {
+    int width = width(transfer.mode());
+    for (int row = 0; row < transfer.rows(); row++) {
+      for (int offset = 0; offset < transfer.length() * width; offset += width) {
+        int at = ((address + row * pitch) & -width) + offset;
+        int place = transfer.place(row, offset);
+        int word = shared.memory.word(at);
+        if (stores) {
+          shared.memory.write(at, Vpm.withPart(word, at, width, shared.vpm.get(place, width)));
+        } else {
+          shared.vpm.set(place, width, Vpm.part(word, at, width));
+        }
+      }
     }
   }
 }

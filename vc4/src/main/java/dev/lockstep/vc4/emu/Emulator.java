@@ -190,7 +190,7 @@ public final class Emulator {
     int end = qpu.index + count;
     do {
       observer.issue(qpu.number, block.addressOf(qpu.index));
-    } while (block.interpret(qpu, qpu.index + 1) < end && block.instructions[qpu.index].isLocal());
+    } while (block.interpret(qpu, qpu.index + 1) < end && block.isPrivate(qpu.index));
     return qpu.index;
   }
 
@@ -231,7 +231,8 @@ public final class Emulator {
   }
 
   private void chooseEarliest(Observer observer) {
-    if (qpus[current].isRunning() && next(qpus[current]).isLocal()) {
+    Block block = qpus[current].block;
+    if (block != null && block.isPrivate(qpus[current].index)) {
       return;
     }
     long earliest = Long.MAX_VALUE;
@@ -310,10 +311,12 @@ public final class Emulator {
   public int read(State state, int unit, int address) {
     Qpu qpu = qpus[Objects.checkIndex(unit, state.space().units())];
     Objects.checkIndex(address, state.space().size());
+    int vector = address / Chip.LANES;
+    int lane = address % Chip.LANES;
     return switch (state) {
-      case A -> qpu.lanes[Slot.FILE_A + address];
-      case B -> qpu.lanes[Slot.FILE_B + address];
-      case R -> qpu.lanes[Slot.R0 + address];
+      case A -> qpu.vectors[Slot.FILE_A + vector][lane];
+      case B -> qpu.vectors[Slot.FILE_B + vector][lane];
+      case R -> qpu.vectors[Slot.R0 + vector][lane];
       case FLAGS -> (int) (qpu.flags >>> address) & 1;
       case VPM -> shared.vpm.words[address];
       case SEMAPHORES -> shared.semaphores[address];

@@ -18,28 +18,45 @@ final class LoopTemplate extends Loops {
     }
   }
 
+  /**
+   * Written out, because setting up a loop costs a third as much as its 16 turns. It is also too
+   * long to be inlined, so it is compiled once and translated blocks stay small.
+   */
   @Override
-  void all(int[] lanes, int to, int x, int y) {
-    for (int lane = 0; lane < LANES; lane++) {
-      lanes[to + lane] = OPERATION.result().applyAsInt(lanes[x + lane], lanes[y + lane]);
-    }
+  void all(int[] to, int[] x, int[] y) {
+    to[15] = OPERATION.result().applyAsInt(x[15], y[15]);
+    to[14] = OPERATION.result().applyAsInt(x[14], y[14]);
+    to[13] = OPERATION.result().applyAsInt(x[13], y[13]);
+    to[12] = OPERATION.result().applyAsInt(x[12], y[12]);
+    to[11] = OPERATION.result().applyAsInt(x[11], y[11]);
+    to[10] = OPERATION.result().applyAsInt(x[10], y[10]);
+    to[9] = OPERATION.result().applyAsInt(x[9], y[9]);
+    to[8] = OPERATION.result().applyAsInt(x[8], y[8]);
+    to[7] = OPERATION.result().applyAsInt(x[7], y[7]);
+    to[6] = OPERATION.result().applyAsInt(x[6], y[6]);
+    to[5] = OPERATION.result().applyAsInt(x[5], y[5]);
+    to[4] = OPERATION.result().applyAsInt(x[4], y[4]);
+    to[3] = OPERATION.result().applyAsInt(x[3], y[3]);
+    to[2] = OPERATION.result().applyAsInt(x[2], y[2]);
+    to[1] = OPERATION.result().applyAsInt(x[1], y[1]);
+    to[0] = OPERATION.result().applyAsInt(x[0], y[0]);
   }
 
   @Override
-  void some(int[] lanes, int to, int x, int y, int mask) {
+  void some(int[] to, int[] x, int[] y, int mask) {
     for (int rest = mask; rest != 0; rest &= rest - 1) {
       int lane = Integer.numberOfTrailingZeros(rest);
-      lanes[to + lane] = OPERATION.result().applyAsInt(lanes[x + lane], lanes[y + lane]);
+      to[lane] = OPERATION.result().applyAsInt(x[lane], y[lane]);
     }
   }
 
   @Override
-  int carries(int[] lanes, int x, int y) {
+  int carries(int[] x, int[] y) {
     IntBinaryOperator carry = OPERATION.carry();
     int mask = 0;
     if (carry != null) {
       for (int lane = 0; lane < LANES; lane++) {
-        mask |= carry.applyAsInt(lanes[x + lane], lanes[y + lane]) << lane;
+        mask |= carry.applyAsInt(x[lane], y[lane]) << lane;
       }
     }
     return mask;

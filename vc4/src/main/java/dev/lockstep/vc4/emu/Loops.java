@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Applies one operation to the lanes of vectors, which are given as {@link Slot}s.
+ * Applies one operation to the lanes of vectors.
  *
  * <p>Each operation gets its own copy of the class {@link LoopTemplate}. There its lane method is a
  * constant, which the JIT compiler inlines, once for all the instructions that use it.
@@ -21,13 +21,13 @@ abstract class Loops {
     return BY_NAME.computeIfAbsent(operation.name(), _ -> define(Loops.class, TEMPLATE, operation));
   }
 
-  abstract void all(int[] lanes, int to, int x, int y);
+  abstract void all(int[] to, int[] x, int[] y);
 
   /** Leaves the lanes outside a mask as they are. */
-  abstract void some(int[] lanes, int to, int x, int y, int mask);
+  abstract void some(int[] to, int[] x, int[] y, int mask);
 
   /** Returns the mask of the lanes that set the C flag. */
-  abstract int carries(int[] lanes, int x, int y);
+  abstract int carries(int[] x, int[] y);
 
   /** Defines a hidden class with its class data, and makes an instance. */
   static <T> T define(Class<T> type, byte[] code, Object data) {

@@ -3,13 +3,12 @@ package dev.lockstep.vc4.emu;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Span;
+import dev.lockstep.vc4.isa.Chip;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Arrays;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Main memory: the ranges that the host has mapped, to the word, and nothing between them. The top
@@ -32,15 +31,21 @@ public final class Memory {
       return first + words.length;
     }
 
+    boolean isEmpty() {
+      return words.length == 0;
+    }
+
     boolean has(int index) {
       return Integer.compareUnsigned(index - first, words.length) < 0;
     }
   }
 
-  private final TreeMap<Integer, Region> regions = new TreeMap<>();
+  private static final Region NOWHERE = new Region(0, new int[0]);
 
-  /** For each of a few hashes of a page, the region last found there. */
-  private final @Nullable Region[] recent = new Region[256];
+  /** In the order of their addresses. */
+  private final List<Region> regions = new ArrayList<>();
+
+  private Region recent = NOWHERE;
 
   static String show(int address) {
     return "0x" + Integer.toHexString(address);
@@ -64,10 +69,11 @@ public final class Memory {
     int end = bytes == 0 ? 0 : (int) Math.ceilDiv(physical(address) + bytes, Integer.BYTES);
     for (int index = index(address); index < end; ) {
       Region region = find(index);
-      if (region == null) {
-        Integer above = regions.ceilingKey(index);
-        region = new Region(index, new int[(above == null ? end : Math.min(end, above)) - index]);
-        regions.put(index, region);
+      if (region.isEmpty()) {
+        int above = countUpTo(index);
+        int limit = above == regions.size() ? end : Math.min(end, regions.get(above).first());
+        region = new Region(index, new int[limit - index]);
+        regions.add(above, region);
       }
       index = region.end();
     }
@@ -80,7 +86,7 @@ public final class Memory {
    */
   public int allocate(long bytes) {
     long address = PAGE;
-    for (Region region : regions.values()) {
+    for (Region region : regions) {
       if (address + bytes + PAGE <= (long) region.first() * Integer.BYTES) {
         break;
       }
@@ -106,13 +112,13 @@ public final class Memory {
 
   /** Gives back what {@link #allocate} returned. */
   void release(int address) {
-    regions.remove(index(address));
-    Arrays.fill(recent, null);
+    regions.remove(countUpTo(index(address)) - 1);
+    recent = NOWHERE;
   }
 
   /** Tells whether the word at an address is mapped. */
   public boolean has(int address) {
-    return find(index(address)) != null;
+    return !find(index(address)).isEmpty();
   }
 
   /** Reads the word that an address is in. */
@@ -122,27 +128,32 @@ public final class Memory {
   }
 
   public void write(int address, int... words) {
-    copy(address, words, 0, words.length, true);
+    copy(address, words, 0, 1, words.length, true);
   }
 
-  public void write(int address, byte[] bytes) {
-    if (bytes.length > 0) {
-      ByteBuffer image = image(address, bytes.length).put(address & 3, bytes);
+  /** Writes all of a buffer, at any alignment. */
+  public void write(int address, ByteBuffer bytes) {
+    for (int done = 0; done < bytes.limit(); done += PAGE) {
+      int count = Math.min(PAGE, bytes.limit() - done);
+      ByteBuffer image = image(address + done, count).put(address & 3, bytes, done, count);
       int[] words = new int[image.capacity() / Integer.BYTES];
       image.asIntBuffer().get(words);
-      write(address, words);
+      write(address + done, words);
     }
   }
 
   public int[] words(int address, int count) {
     int[] words = new int[count];
-    copy(address, words, 0, count, false);
+    copy(address, words, 0, 1, count, false);
     return words;
   }
 
   public byte[] bytes(int address, int count) {
     byte[] bytes = new byte[count];
-    image(address, count).get(address & 3, bytes);
+    for (int done = 0; done < count; done += PAGE) {
+      int length = Math.min(PAGE, count - done);
+      image(address + done, length).get(address & 3, bytes, done, length);
+    }
     return bytes;
   }
 
@@ -155,36 +166,35 @@ public final class Memory {
     return image;
   }
 
-  /** Copies words between memory and a part of an array. */
-  public void copy(int address, int[] array, int offset, int count, boolean toMemory) {
+  /** Copies consecutive words of memory from or to those of an array that are a step apart. */
+  void copy(int address, int[] array, int offset, int step, int count, boolean toMemory) {
     for (int done = 0; done < count; ) {
       Region region = region(address + done * Integer.BYTES);
       int start = index(address) + done - region.first();
       int length = Math.min(count - done, region.words().length - start);
       if (toMemory) {
-        System.arraycopy(array, offset + done, region.words(), start, length);
+        Strided.copy(array, offset + done * step, step, region.words(), start, 1, length);
       } else {
-        System.arraycopy(region.words(), start, array, offset + done, length);
+        Strided.copy(region.words(), start, 1, array, offset + done * step, step, length);
       }
       done += length;
     }
   }
 
-  /** Reads the word at each of some addresses. */
-  void gather(int[] addresses, int from, int[] words, int to, int count) {
-    Region region = region(addresses[from]);
-    for (int i = 0; i < count; i++) {
-      int address = addresses[from + i];
-      if (!region.has(index(address))) {
-        region = region(address);
-      }
-      words[to + i] = region.words()[index(address) - region.first()];
+  /** Reads the word at the address in each lane of a vector. */
+  void gather(int[] addresses, int[] words) {
+    Region region = region(addresses[0]);
+    int[] source = region.words();
+    for (int lane = 0; lane < Chip.LANES; lane++) {
+      int place = index(addresses[lane]) - region.first();
+      boolean isNear = place >= 0 && place < source.length;
+      words[lane] = isNear ? source[place] : word(addresses[lane]);
     }
   }
 
   /** Lists the ranges, for a message. */
   String describe() {
-    return regions.values().stream()
+    return regions.stream()
             .limit(RANGES_SHOWN)
             .map(r -> show(r.first() * Integer.BYTES) + " to " + show(r.end() * Integer.BYTES - 1))
             .collect(Collectors.joining(", "))
@@ -193,21 +203,32 @@ public final class Memory {
 
   private Region region(int address) {
     Region region = find(index(address));
-    if (region == null) {
+    if (region.isEmpty()) {
       throw new Unmapped(address);
     }
     return region;
   }
 
-  private @Nullable Region find(int index) {
-    int hash = (index / (PAGE / Integer.BYTES)) & (recent.length - 1);
-    Region region = recent[hash];
-    if (region == null || !region.has(index)) {
-      Map.Entry<Integer, Region> below = regions.floorEntry(index);
-      region = (below != null && below.getValue().has(index)) ? below.getValue() : null;
-      recent[hash] = region;
+  private Region find(int index) {
+    if (!recent.has(index)) {
+      int below = countUpTo(index) - 1;
+      recent = (below >= 0 && regions.get(below).has(index)) ? regions.get(below) : NOWHERE;
     }
-    return region;
+    return recent;
+  }
+
+  /** Counts the regions that start at or below a word. */
+  private int countUpTo(int index) {
+    int low = 0;
+    for (int high = regions.size(); low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (regions.get(middle).first() <= index) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
   }
 
   /** An access to an address that is not mapped. */

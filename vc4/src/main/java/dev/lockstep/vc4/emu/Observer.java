@@ -5,6 +5,9 @@ package dev.lockstep.vc4.emu;
  * share in the order of those clocks.
  */
 public interface Observer {
+  /** The size of a line in every cache. */
+  int LINE_BYTES = 64;
+
   /** The things that an instruction does outside its QPU, each with what its operand is. */
   enum Access {
     /** The address. */
@@ -33,8 +36,8 @@ public interface Observer {
 
   void access(int qpu, Access access, int operand);
 
-  /** A TMU is asked for the 16 addresses from {@code addresses[first]}. */
-  void lookUp(int qpu, int unit, int[] addresses, int first);
+  /** A TMU is asked for the word at the address in each lane. */
+  void lookUp(int qpu, int unit, int[] addresses);
 
   /** DMA moves rows of {@code bytes} bytes, which start {@code pitch} bytes apart in memory. */
   void transfer(int qpu, boolean stores, int address, int rows, int bytes, int pitch);

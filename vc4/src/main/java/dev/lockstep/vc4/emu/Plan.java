@@ -28,9 +28,9 @@ final class Plan {
   void compute(Operation operation, int to, int x, int y, When when) {
     Loops loops = Loops.of(operation);
     if (when.isAlways()) {
-      add(qpu -> loops.all(qpu.lanes, to, x, y));
+      add(qpu -> loops.all(qpu.vectors[to], qpu.vectors[x], qpu.vectors[y]));
     } else {
-      add(qpu -> loops.some(qpu.lanes, to, x, y, when.lanes(qpu)));
+      add(qpu -> loops.some(qpu.vectors[to], qpu.vectors[x], qpu.vectors[y], when.lanes(qpu)));
     }
   }
 

@@ -23,7 +23,8 @@ final class Ports {
         return fileB ? Slot.QPU_NUMBER : Slot.LANE_NUMBER;
       }
       case Address.UNIFORM -> plan.addAccess(qpu -> qpu.readUniform(slot));
-      case Address.VPM -> plan.addAccess(new Wait.VpmData(), qpu -> qpu.vpm.read(qpu, slot));
+      case Address.VPM ->
+          plan.addAccess(new Wait.VpmData(), qpu -> qpu.vpm.read(qpu, qpu.vectors[slot]));
       case Address.VPM_SETUP, Address.DMA -> {
         plan.addAccess(qpu -> qpu.report(Access.DMA_WAIT, fileB ? 1 : 0));
         return Slot.ZERO;
@@ -50,12 +51,13 @@ final class Ports {
         int within = (fileB ? Chip.LANES : Chip.QUAD) - 1;
         plan.add(qpu -> qpu.replicate(Slot.R5, slot, within, when.lanes(qpu)));
       }
-      case Address.VPM -> plan.addAccess(qpu -> qpu.vpm.write(qpu, slot, when.lanes(qpu)));
+      case Address.VPM ->
+          plan.addAccess(qpu -> qpu.vpm.write(qpu, qpu.vectors[slot], when.lanes(qpu)));
       case Address.TMU0, Address.TMU1 -> {
         int unit = address == Address.TMU0 ? 0 : 1;
         plan.addAccess(
             new Wait.TmuQueue(unit, false),
-            qpu -> qpu.tmus[unit].request(qpu, slot, when.lanes(qpu)));
+            qpu -> qpu.tmus[unit].request(qpu, qpu.vectors[slot], when.lanes(qpu)));
       }
       case Address.SFU, Address.SFU + 1, Address.SFU + 2, Address.SFU + 3 ->
           plan.compute(Operation.special(address - Address.SFU), Slot.R4, slot, slot, When.ALWAYS);
@@ -64,7 +66,7 @@ final class Ports {
         plan.addAccess(
             qpu -> {
               if ((when.lanes(qpu) & 1) != 0) {
-                register.accept(qpu, qpu.lanes[slot]);
+                register.accept(qpu, qpu.vectors[slot][0]);
               }
             });
       }

@@ -17,8 +17,8 @@ final class Qpu {
   final int number;
   final Shared shared;
 
-  /** All vectors, laid out by {@link Slot}. */
-  final int[] lanes = new int[Slot.END];
+  /** By {@link Slot}. An array each, because constant indices need next to no range checks. */
+  final int[][] vectors = new int[Slot.END][LANES];
 
   final Tmu[] tmus = {new Tmu(0), new Tmu(1)};
   final VpmPort vpm = new VpmPort();
@@ -49,12 +49,10 @@ final class Qpu {
   Qpu(int number, Shared shared) {
     this.number = number;
     this.shared = shared;
-    for (int lane = 0; lane < LANES; lane++) {
-      lanes[Slot.LANE_NUMBER + lane] = lane;
-    }
+    Arrays.setAll(vectors[Slot.LANE_NUMBER], lane -> lane);
     fill(Slot.QPU_NUMBER, number);
     for (int code = 0; code < Slot.SMALL_IMMEDIATE_CODES; code++) {
-      fill(Slot.of(Slot.SMALL_IMMEDIATES, code), SmallImmediate.value(code));
+      fill(Slot.SMALL_IMMEDIATES + code, SmallImmediate.value(code));
     }
   }
 
@@ -74,7 +72,7 @@ final class Qpu {
   }
 
   void fill(int slot, int value) {
-    Arrays.fill(lanes, slot, slot + LANES, value);
+    Arrays.fill(vectors[slot], value);
   }
 
   /**
@@ -83,10 +81,17 @@ final class Qpu {
    * @param within the bits of a lane's number that take part
    */
   void rotate(int to, int from, int amount, int within, int mask) {
-    int[] vectors = lanes;
+    int[] source = vectors[from];
+    int[] target = vectors[to];
+    if (mask == When.ALL_LANES && within == LANES - 1) {
+      int wrapping = amount & within;
+      System.arraycopy(source, 0, target, wrapping, LANES - wrapping);
+      System.arraycopy(source, LANES - wrapping, target, 0, wrapping);
+      return;
+    }
     for (int rest = mask; rest != 0; rest &= rest - 1) {
       int lane = Integer.numberOfTrailingZeros(rest);
-      vectors[to + lane] = vectors[from + ((lane & ~within) | ((lane - amount) & within))];
+      target[lane] = source[(lane & ~within) | ((lane - amount) & within)];
     }
   }
 
@@ -94,17 +99,18 @@ final class Qpu {
   void replicate(int to, int from, int within, int mask) {
     for (int lane = 0; lane < LANES; lane++) {
       if (((mask >>> lane) & 1) != 0) {
-        lanes[to + lane] = lanes[from + (lane & ~within)];
+        vectors[to][lane] = vectors[from][lane & ~within];
       }
     }
   }
 
   /** Notes the Z and N flags of a result. */
   void test(int slot) {
+    int[] vector = vectors[slot];
     int nonZeros = 0;
     int signs = 0;
     for (int lane = LANES - 1; lane >= 0; lane--) {
-      int value = lanes[slot + lane];
+      int value = vector[lane];
       nonZeros = 2 * nonZeros + ((value | -value) >>> 31);
       signs = 2 * signs + (value >>> 31);
     }

@@ -125,9 +125,7 @@ final class Share {
     if (address < Chip.FILE_REGISTERS) {
       return Slot.file(fileB, address);
     }
-    return address < Address.TMU_NO_SWAP
-        ? Slot.of(Slot.R0, address - Address.ACCUMULATOR)
-        : Slot.NONE;
+    return address < Address.TMU_NO_SWAP ? Slot.R0 + address - Address.ACCUMULATOR : Slot.NONE;
   }
 
   /** Returns the register that its write changes, or none. */
@@ -159,7 +157,7 @@ final class Share {
     int y = work.y();
     if (setsFlags) {
       Loops loops = Loops.of(work.operation());
-      plan.add(qpu -> qpu.carries = loops.carries(qpu.lanes, x, y));
+      plan.add(qpu -> qpu.carries = loops.carries(qpu.vectors[x], qpu.vectors[y]));
     }
     boolean isDirect =
         mayWrite && pack == 0 && register() != Slot.NONE && (rotation < 0 || register() != x);
@@ -200,7 +198,11 @@ final class Share {
     plan.add(
         qpu ->
             qpu.rotate(
-                to, from, amount == 0 ? qpu.lanes[Slot.R5] : amount, within, lanes.lanes(qpu)));
+                to,
+                from,
+                amount == 0 ? qpu.vectors[Slot.R5][0] : amount,
+                within,
+                lanes.lanes(qpu)));
   }
 
   private void narrow(int to) {

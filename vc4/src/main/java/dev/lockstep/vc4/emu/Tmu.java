@@ -7,7 +7,7 @@ final class Tmu {
   static final int DEPTH = 8;
 
   private final int unit;
-  private final int[] queue = new int[DEPTH * LANES];
+  private final int[][] queue = new int[DEPTH][LANES];
   private int requested;
   private int loaded;
 
@@ -24,37 +24,36 @@ final class Tmu {
   }
 
   /** The lanes outside the mask are undefined on hardware. Here they read nothing and give zero. */
-  void request(Qpu qpu, int addresses, int mask) {
+  void request(Qpu qpu, int[] addresses, int mask) {
     Memory memory = qpu.shared.memory;
-    int entry = place(requested);
+    int[] entry = queue[requested & (DEPTH - 1)];
     try {
       if (mask == When.ALL_LANES) {
-        memory.gather(qpu.lanes, addresses, queue, entry, LANES);
+        memory.gather(addresses, entry);
       } else {
         for (int lane = 0; lane < LANES; lane++) {
           boolean reads = ((mask >>> lane) & 1) != 0;
-          queue[entry + lane] = reads ? memory.word(qpu.lanes[addresses + lane]) : 0;
+          entry[lane] = reads ? memory.word(addresses[lane]) : 0;
         }
       }
     } catch (Memory.Unmapped e) {
       int lane = 0;
-      while (qpu.lanes[addresses + lane] != e.address) {
+      while (addresses[lane] != e.address) {
         lane++;
       }
       throw Fault.outside("reads lane " + lane + " through TMU" + unit, e.address, memory);
     }
     requested++;
     if (qpu.shared.observer != null) {
-      qpu.shared.observer.lookUp(qpu.number, unit, qpu.lanes, addresses);
+      qpu.shared.observer.lookUp(qpu.number, unit, addresses);
     }
   }
 
   void load(Qpu qpu) {
-    System.arraycopy(queue, place(loaded++), qpu.lanes, Slot.R4, LANES);
+    int oldest = loaded++ & (DEPTH - 1);
+    int[] spare = qpu.vectors[Slot.R4];
+    qpu.vectors[Slot.R4] = queue[oldest];
+    queue[oldest] = spare;
     qpu.report(Observer.Access.TMU_RESULT, unit);
-  }
-
-  private static int place(int count) {
-    return (count & (DEPTH - 1)) * LANES;
   }
 }

@@ -27,14 +27,18 @@ final class VpmPort {
     }
 
     /** Moves the next vector between the VPM and the lanes of a mask. */
-    void move(Vpm vpm, int[] lanes, int slot, int mask, boolean writes) {
+    void move(Vpm vpm, int[] lanes, int mask, boolean writes) {
       int vector = (address >>> (2 - size)) % Vpm.ROWS;
       int part = address & (3 >>> size);
       address = (address + stride) & 0xff;
       int first = horizontal ? vector * LANES : (vector & -LANES) * LANES + vector % LANES;
       int step = horizontal ? 1 : LANES;
       if (size == 2 && mask == When.ALL_LANES) {
-        moveWords(vpm.words, first, step, lanes, slot, writes);
+        if (writes) {
+          Strided.copy(lanes, 0, 1, vpm.words, first, step, LANES);
+        } else {
+          Strided.copy(vpm.words, first, step, lanes, 0, 1, LANES);
+        }
         return;
       }
       for (int rest = mask; rest != 0; rest &= rest - 1) {
@@ -42,20 +46,9 @@ final class VpmPort {
         int along = laned ? lane * Integer.BYTES + (part << size) : (part * LANES + lane) << size;
         int place = (first + along / Integer.BYTES * step) * Integer.BYTES + along % Integer.BYTES;
         if (writes) {
-          vpm.set(place, 1 << size, lanes[slot + lane]);
+          vpm.set(place, 1 << size, lanes[lane]);
         } else {
-          lanes[slot + lane] = vpm.get(place, 1 << size);
-        }
-      }
-    }
-
-    private static void moveWords(
-        int[] words, int first, int step, int[] lanes, int slot, boolean writes) {
-      for (int lane = 0; lane < LANES; lane++) {
-        if (writes) {
-          words[first + lane * step] = lanes[slot + lane];
-        } else {
-          lanes[slot + lane] = words[first + lane * step];
+          lanes[lane] = vpm.get(place, 1 << size);
         }
       }
     }
@@ -85,7 +78,7 @@ final class VpmPort {
       return;
     }
     if (unread == 1) {
-      reading.move(qpu.shared.vpm, held, 0, When.ALL_LANES, false);
+      reading.move(qpu.shared.vpm, held, When.ALL_LANES, false);
       holds = true;
     }
     reading.setUp(setup);
@@ -108,23 +101,23 @@ final class VpmPort {
         : "has read all the vectors that it set up";
   }
 
-  void read(Qpu qpu, int slot) {
+  void read(Qpu qpu, int[] lanes) {
     if (holds) {
-      System.arraycopy(held, 0, qpu.lanes, slot, LANES);
+      System.arraycopy(held, 0, lanes, 0, LANES);
       holds = false;
     } else {
-      reading.move(qpu.shared.vpm, qpu.lanes, slot, When.ALL_LANES, false);
+      reading.move(qpu.shared.vpm, lanes, When.ALL_LANES, false);
       unread--;
     }
     qpu.report(Observer.Access.VPM_READ, 0);
   }
 
   /** The lanes outside the mask are undefined on hardware. Here they keep their value. */
-  void write(Qpu qpu, int slot, int mask) {
+  void write(Qpu qpu, int[] lanes, int mask) {
     if (!canWrite) {
       throw new Fault("setup", "writes to the VPM before any write setup", "write vw_setup first");
     }
-    writing.move(qpu.shared.vpm, qpu.lanes, slot, mask, true);
+    writing.move(qpu.shared.vpm, lanes, mask, true);
     qpu.report(Observer.Access.VPM_WRITE, 0);
   }
 }

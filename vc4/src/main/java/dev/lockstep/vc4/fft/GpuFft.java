@@ -11,7 +11,6 @@ import dev.lockstep.vc4.isa.Program;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
-import java.util.Arrays;
 import java.util.function.Function;
 
 /**
@@ -68,8 +67,18 @@ public record GpuFft(
 
   private void run(Batch batch) {
     int length = batch.length();
-    Program shader = shaders.apply(length < KILO ? Integer.toString(length) : length / KILO + "k");
-    batch.transform(shader, inverse ? Math.TAU : -Math.TAU);
+    String name = length < KILO ? Integer.toString(length) : length / KILO + "k";
+    double turn = inverse ? Math.TAU : -Math.TAU;
+    Program shader = shaders.apply(name);
+    Probe probe = new Probe(batch, emulator.memory());
+    batch.transform(shader, turn);
+    if (!probe.agrees(turn)) {
+      String message = "the shader's output is not the transform of these " + length + " points";
+      throw new InputException(
+          Diagnostic.error(origin, "shader", message)
+              .withFix(
+                  "this length needs GPU_FFT's shader_" + name + ", or one that does the same"));
+    }
   }
 
   private RawArray read(Batch batch, int[] shape, boolean transposed) {
@@ -87,7 +96,7 @@ public record GpuFft(
         }
       }
     }
-    return new RawArray(Scalar.FLOAT32, true, Arrays.copyOf(shape, shape.length), data);
+    return new RawArray(Scalar.FLOAT32, true, shape, data);
   }
 
   private InputException badShape(RawArray array, String need, int longest) {

@@ -13,8 +13,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Runs GPU_FFT's transposition as Broadcom ships it, where that file is present. */
-class TransposeSampleTest {
-  private static final Path SAMPLE =
+public class TransposeSampleTest {
+  public static final Path SAMPLE =
       Path.of(System.getProperty("lockstep.root"))
           .resolveSibling("shared/samples/vc4-transpose.hex");
 
