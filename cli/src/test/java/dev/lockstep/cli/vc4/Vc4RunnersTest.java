@@ -1,0 +1,111 @@
+package dev.lockstep.cli.vc4;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lockstep.cli.Run;
+import dev.lockstep.core.RawArray;
+import dev.lockstep.core.Tensor;
+import dev.lockstep.core.TensorFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class Vc4RunnersTest {
+  private static final Path EXAMPLES = Run.EXAMPLES.resolveSibling("vc4");
+  private static final String END = "nop; thrend\nnop\nnop\n";
+
+  @TempDir Path folder;
+
+  /** Runs a command in which {@code @} stands for the examples' folder and {@code %} for ours. */
+  private Run run(String input, String command) {
+    return Run.of(
+        input,
+        Stream.of(command.split(" "))
+            .map(word -> word.replace("@", EXAMPLES + "/").replace("%", folder + "/"))
+            .toArray());
+  }
+
+  @Test
+  void theSquaresGoToTextRawBytesAndArrays() throws IOException {
+    Run run =
+        run(
+            "",
+            "run @squares.qasm --uniforms 0x1000 --save 4096:256=- --save 0x1005:4=%a.bin --save 0xc0001000:64:int16=%a.npy");
+    assertThat(run.err()).isEmpty();
+    assertThat(run.out())
+        .startsWith("0 1 4 9 ")
+        .endsWith(" 3969\ninstructions: 14\n")
+        .hasLineCount(5);
+    assertThat(Files.readAllBytes(folder.resolve("a.bin"))).containsExactly(0, 0, 0, 4);
+    assertThat(TensorFile.read(folder.resolve("a.npy")).elements()).startsWith(0, 0, 1, 0, 4);
+  }
+
+  @Test
+  void saxpyRunsOnTwoQpusWithAProfile() {
+    String command =
+        "run @saxpy.qasm --timing --load 0x1000:float32=@ramp.csv --load 0x2000:float32=@ramp.csv"
+            + " --uniforms 0.5,0x1000,0x2000,2 --uniforms -2.0,0x1080,0x2080,2"
+            + " --save 0x2000:256:float32=%y.csv";
+    Run run = run("", command);
+    assertThat(run.err()).isEmpty();
+    assertThat(run.out()).containsPattern("whole program\n.* saxpy.qasm:\\d+  .*ldtmu0");
+    assertThat(TensorFile.read(folder.resolve("y.csv")).toDoubles())
+        .startsWith(0, 1.5)
+        .endsWith(-62, -63);
+    assertThat(run("", command + " --json").out())
+        .startsWith("{\"instructions\":80,\"by_qpu\":[40,40,0,")
+        .contains("\"cycles\":", "\"profile\":[{\"file\":");
+  }
+
+  @Test
+  void aBrokenRestrictionWarnsAndAFaultKeepsTheOldOutput() throws IOException {
+    Path out = Files.writeString(folder.resolve("out"), "old");
+    Run run = run("mov ra1, 8\nmov t0s, ra1\n" + END, "run --target vc4 - --save 64:4=%out");
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.err()).contains("[read-after-write]", "<stdin>:2:1: error: QPU 0 reads lane 0");
+    assertThat(out).hasContent("old");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          --uniforms 1,,2                    | 2 | a uniform must be a decimal or 0x number
+          --uniforms 0x100000000             | 2 | up to 0xffffffff
+          --save 0x1000=%a                   | 2 | expected ADDRESS:BYTES[:TYPE]=FILE
+          --save 0:4=%a --save 8:4=%a        | 2 | an output would replace
+          --save 0:6=%a.npy                  | 2 | no whole number of elements
+          --save 0:4:real=%a.npy             | 2 | none of the types
+          --load 0=@ramp.csv                 | 2 | as in ADDRESS:float32=
+          --load 0=%missing                  | 1 | cannot read it
+          --load 0x3fffffff=@saxpy.qasm      | 1 | run past the 1 GiB of memory
+          --load 0:uint8=%big.csv            | 1 | element [0, 1] is 256, which is no uint8
+          --max-instructions 5               | 1 | still running at the limit of 5 instructions
+          """)
+  void aMistakeIsNamed(String options, int status, String message) throws IOException {
+    Files.writeString(folder.resolve("big.csv"), "255,256");
+    Run run = run("", "run @squares.qasm " + options);
+    assertThat(run.err()).contains(message);
+    assertThat(run.status()).isEqualTo(status);
+  }
+
+  @Test
+  void fftTakesAShaderOrItsFolder() {
+    double[] impulse = new double[256];
+    impulse[64] = 1;
+    TensorFile.write(folder.resolve("x.npy"), Tensor.of(impulse));
+    assertThat(run("", "fft @dft256.qasm %x.npy -o %y.npy").err()).isEmpty();
+    assertThat(TensorFile.readNpy(folder.resolve("y.npy")).imaginary(1)).isBetween(-1.001, -0.999);
+
+    run("", "asm @dft256.qasm -o %shader_256.hex");
+    assertThat(run("", "fft % %y.npy -o %z.npy --inverse").status()).isZero();
+    RawArray back = TensorFile.readNpy(folder.resolve("z.npy"));
+    assertThat(back.real(64)).isBetween(255.9, 256.1);
+  }
+}
