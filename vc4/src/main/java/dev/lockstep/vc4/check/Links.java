@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Follows the addresses that branches leave in registers, through moves, to the branches that use
@@ -31,7 +32,22 @@ final class Links {
    * @param moved whether a constant was added
    * @param indexed whether something unknown was added, as for a jump table
    */
-  private record Link(int cell, int offset, boolean moved, boolean indexed) {}
+  private record Link(int cell, int offset, boolean moved, boolean indexed) {
+    // The generated methods are slow to link, which a short run feels.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Link link
+          && cell == link.cell
+          && offset == link.offset
+          && moved == link.moved
+          && indexed == link.indexed;
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * offset + cell;
+    }
+  }
 
   private record Arrival(Step step, Link link) {}
 
