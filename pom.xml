@@ -21,6 +21,8 @@
     <module>core</module>
     <module>mncore2</module>
     <module>vc4</module>
+    <module>compiler</module>
+    <module>targets</module>
     <module>cli</module>
     <module>bench</module>
   </modules>
@@ -53,6 +55,16 @@
       <dependency>
         <groupId>dev.lockstep</groupId>
         <artifactId>lockstep-vc4</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lockstep</groupId>
+        <artifactId>lockstep-compiler</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lockstep</groupId>
+        <artifactId>lockstep-targets</artifactId>
         <version>${project.version}</version>
       </dependency>
     </dependencies>

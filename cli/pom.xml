@@ -26,6 +26,10 @@
       <artifactId>lockstep-vc4</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.lockstep</groupId>
+      <artifactId>lockstep-targets</artifactId>
+    </dependency>
+    <dependency>
       <groupId>commons-cli</groupId>
       <artifactId>commons-cli</artifactId>
       <version>1.11.0</version>

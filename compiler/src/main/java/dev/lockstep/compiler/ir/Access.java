@@ -1,0 +1,38 @@
+package dev.lockstep.compiler.ir;
+
+import dev.lockstep.core.Span;
+
+/**
+ * A place in memory, and the line that asks for it.
+ *
+ * @param offset from the start of the memory, in steps of {@code unit} bytes
+ */
+public record Access(
+    Memory memory, Cell cell, Value offset, int unit, boolean isVolatile, Span span) {
+  public Access(Memory memory, Cell cell, Value offset, Span span) {
+    this(memory, cell, offset, 1, false, span);
+  }
+
+  /** Returns the same kind of access at another place. */
+  public Access at(Memory other, Value otherOffset) {
+    return new Access(other, cell, otherOffset, unit, isVolatile, span);
+  }
+
+  /** Returns the same access with an offset in steps of another size. */
+  public Access indexed(Value index, int step) {
+    return new Access(memory, cell, index, step, isVolatile, span);
+  }
+
+  public boolean isSameAs(Access other) {
+    return memory.equals(other.memory)
+        && cell == other.cell
+        && offset == other.offset
+        && unit == other.unit;
+  }
+
+  /** Tells whether the range of its offset lies inside a memory whose size is known. */
+  public boolean isSurelyInside() {
+    return memory.bytes() >= cell.bytes()
+        && offset.range().isWithin(0, (memory.bytes() - cell.bytes()) / unit);
+  }
+}

@@ -1,0 +1,140 @@
+package dev.lockstep.compiler.ir;
+
+import dev.lockstep.core.Span;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A step of a region. Control flow is structured, with one way into and out of each construct, so a
+ * branch turns into a mask or a selection without any analysis of a graph.
+ */
+public sealed interface Node
+    permits Value,
+        Node.Load,
+        Node.Store,
+        Node.Atomic,
+        Node.Barrier,
+        Node.Check,
+        Node.Assume,
+        Node.Print,
+        Node.If,
+        Node.Loop {
+  /** Returns the values that it takes from before it. */
+  List<Value> inputs();
+
+  /** Returns the values that it gives to what follows. */
+  default List<Value> results() {
+    return List.of();
+  }
+
+  default List<Region> regions() {
+    return List.of();
+  }
+
+  /** Returns the place that it reads or writes, if there is one. */
+  default @Nullable Access place() {
+    return null;
+  }
+
+  /** Reads memory. */
+  record Load(Value result, Access place) implements Node {
+    @Override
+    public List<Value> inputs() {
+      return List.of(place.offset());
+    }
+
+    @Override
+    public List<Value> results() {
+      return List.of(result);
+    }
+  }
+
+  /** Writes memory. */
+  record Store(Access place, Value value) implements Node {
+    @Override
+    public List<Value> inputs() {
+      return List.of(place.offset(), value);
+    }
+  }
+
+  /** Changes an integer in memory in one step, and gives its old value. */
+  record Atomic(Value result, Access place, AtomicOp op, Value operand, Value expected)
+      implements Node {
+    @Override
+    public List<Value> inputs() {
+      return List.of(place.offset(), operand, expected);
+    }
+
+    @Override
+    public List<Value> results() {
+      return List.of(result);
+    }
+  }
+
+  /** Waits for all work-items of the group. */
+  record Barrier(Span span) implements Node {
+    @Override
+    public List<Value> inputs() {
+      return List.of();
+    }
+  }
+
+  /** Stops the launch, for an access out of bounds, unless a condition holds. */
+  record Check(Value holds, String message, Span span) implements Node {
+    @Override
+    public List<Value> inputs() {
+      return List.of(holds);
+    }
+  }
+
+  /** The programmer's promise that a condition holds. */
+  record Assume(Value holds) implements Node {
+    @Override
+    public List<Value> inputs() {
+      return List.of(holds);
+    }
+  }
+
+  /** A call of {@code printf}, with an input for each number that the format shows. */
+  record Print(PrintFormat format, List<Value> inputs) implements Node {}
+
+  /** Runs one of two regions, and gives what that one yields. */
+  record If(Value condition, Region then, Region otherwise, List<Value> results) implements Node {
+    @Override
+    public List<Value> inputs() {
+      return List.of(condition);
+    }
+
+    @Override
+    public List<Region> regions() {
+      return List.of(then, otherwise);
+    }
+  }
+
+  /**
+   * Runs its body once, and again while {@code again} holds. It gives what the last turn yields.
+   *
+   * @param inputs the carried values of the first turn
+   * @param next those of the turn that follows
+   * @param unroll the most turns to write out at the programmer's wish, or 0 if there is no wish
+   */
+  record Loop(
+      List<Value> inputs,
+      List<Value> carried,
+      Region body,
+      Value again,
+      List<Value> next,
+      List<Value> results,
+      int unroll)
+      implements Node {
+    @Override
+    public List<Region> regions() {
+      return List.of(body);
+    }
+
+    /** Tells whether a value is made inside it. */
+    public boolean defines(Value value) {
+      return value.depth() >= body.depth();
+    }
+  }
+}

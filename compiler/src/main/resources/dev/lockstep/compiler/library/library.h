@@ -1,0 +1,16 @@
+// The macros that the library's files share. Template.java explains T, V, N and the others.
+// Products and sums are never fused in the library unless it calls fma or mad.
+#define BITS(type) ((int)sizeof(type) * 8)
+#define IS_SIGNED(type) ((type)-1 < 0)
+#define MAX_OF(type) ((type)(~0UL >> (64 - BITS(type) + IS_SIGNED(type))))
+#define MIN_OF(type) ((type)~MAX_OF(type))
+
+// For T as a float type.
+#define BY_PRECISION(for_float, for_double) (sizeof(T) == 4 ? (T)(for_float) : (T)(for_double))
+#define FRACTION_BITS (sizeof(T) == 4 ? 23 : 52)
+#define BIAS (sizeof(T) == 4 ? 127 : 1023)
+#define POWER_OF_TWO(exponent) as_T((I)((exponent) + BIAS) << FRACTION_BITS)
+
+// A component of a vector, or a number itself.
+#define AT(vector, lane) ((T *)&(vector))[lane]
+#define EACH(lane, count) _Pragma("unroll") for (int lane = 0; lane < (count); lane++)
