@@ -25,6 +25,10 @@
       <groupId>dev.lockstep</groupId>
       <artifactId>lockstep-vc4</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.lockstep</groupId>
+      <artifactId>lockstep-targets</artifactId>
+    </dependency>
   </dependencies>
 
   <build>
