@@ -16,5 +16,10 @@
       <groupId>dev.lockstep</groupId>
       <artifactId>lockstep-compiler</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.jocl</groupId>
+      <artifactId>jocl</artifactId>
+      <version>2.0.6</version>
+    </dependency>
   </dependencies>
 </project>
