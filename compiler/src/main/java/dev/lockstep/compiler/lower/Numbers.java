@@ -40,7 +40,7 @@ record Numbers(Builder out) {
           ? fromUnsigned(value, held)
           : out.convert(held, value);
     }
-    return (from.isUnsigned() && held == Type.I64)
+    return (from.isUnsigned() && value.type() == Type.I32 && held == Type.I64)
         ? out.make(Op.ZERO_EXTEND, held, value)
         : out.wrap(to.cell(), out.convert(held, value));
   }

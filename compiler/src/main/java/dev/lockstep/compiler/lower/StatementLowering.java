@@ -103,13 +103,8 @@ final class StatementLowering {
     passing.keySet().removeAll(inside);
     Value enters =
         passing.isEmpty() ? out.truth(true) : out.apply(Op.OR, running, anyPending(inside));
-    fork(
-        enters,
-        () -> enter(inside, body),
-        () -> {
-          running = out.truth(false);
-          pending.clear();
-        });
+    fork(enters, () -> enter(inside, body), () -> enter(Set.of(), () -> {}));
+    running = out.apply(Op.AND, running, enters);
     passing.forEach((label, flag) -> pending.merge(label, flag, (a, b) -> out.apply(Op.OR, a, b)));
   }
 
