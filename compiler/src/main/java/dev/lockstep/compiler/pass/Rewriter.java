@@ -1,5 +1,7 @@
 package dev.lockstep.compiler.pass;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lockstep.compiler.ir.Access;
 import dev.lockstep.compiler.ir.Arithmetic;
 import dev.lockstep.compiler.ir.Builder;
@@ -35,17 +37,22 @@ public class Rewriter {
   }
 
   public final Kernel run() {
-    region(kernel.body());
+    body();
     return DeadCode.remove(out.finish(kernel.signature()));
+  }
+
+  protected void body() {
+    region(kernel.body());
+  }
+
+  protected final boolean isCopied(Value old) {
+    return old.isLeaf() || copies[old.id()] != null;
   }
 
   /** Returns the copy of an old value. */
   protected final Value get(Value old) {
     Value copy = copies[old.id()];
-    if (copy == null) {
-      copy = old.isLeaf() ? leaf(old) : outside(old);
-    }
-    return copy;
+    return (copy == null && old.isLeaf()) ? leaf(old) : requireNonNull(copy);
   }
 
   protected final List<Value> get(List<Value> old) {
@@ -75,11 +82,6 @@ public class Rewriter {
     Value copy = out.leaf(old.op(), old.type(), old.bits());
     set(old, copy);
     return copy;
-  }
-
-  /** Supplies a value that is made outside what is being copied. */
-  protected Value outside(Value old) {
-    throw new IllegalStateException(old + " is used before it is made");
   }
 
   protected Memory memory(Memory old) {

@@ -1,0 +1,47 @@
+package dev.lockstep.targets.cpu;
+
+import dev.lockstep.compiler.ir.Cell;
+import dev.lockstep.compiler.ir.Node;
+import dev.lockstep.compiler.ir.Space;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
+
+/** Carries out atomic operations. */
+final class Atomics {
+  private static final VarHandle INT = ValueLayout.JAVA_INT.varHandle();
+  private static final VarHandle LONG = ValueLayout.JAVA_LONG.varHandle();
+
+  private Atomics() {}
+
+  /** Changes the cell at the start of a segment of an array, and returns its old value. */
+  static long apply(
+      Node.Atomic atomic, Object array, MemorySegment at, long operand, long expected) {
+    Cell cell = atomic.place().cell();
+    Space space = atomic.place().memory().space();
+    if (space == Space.LOCAL || space == Space.PRIVATE) {
+      return plainly(atomic, at, operand, expected);
+    }
+    // The JVM aligns an array only for its own elements.
+    if (at.maxByteAlignment() < cell.bytes()) {
+      synchronized (array) {
+        return plainly(atomic, at, operand, expected);
+      }
+    }
+    while (true) {
+      long old = cell == Cell.I32 ? (int) INT.getVolatile(at, 0L) : (long) LONG.getVolatile(at, 0L);
+      long changed = atomic.op().apply(old, operand, expected);
+      if (cell == Cell.I32
+          ? INT.compareAndSet(at, 0L, (int) old, (int) changed)
+          : LONG.compareAndSet(at, 0L, old, changed)) {
+        return old;
+      }
+    }
+  }
+
+  private static long plainly(Node.Atomic atomic, MemorySegment at, long operand, long expected) {
+    long old = atomic.place().cell().read(at, 0);
+    atomic.place().cell().write(at, 0, atomic.op().apply(old, operand, expected));
+    return old;
+  }
+}

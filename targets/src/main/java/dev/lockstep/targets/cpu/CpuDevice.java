@@ -1,0 +1,80 @@
+package dev.lockstep.targets.cpu;
+
+import dev.lockstep.compiler.Program;
+import dev.lockstep.compiler.ir.Arithmetic;
+import dev.lockstep.targets.CompiledKernel;
+import dev.lockstep.targets.Device;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs kernels on the host's cores, as JVM bytecode in which work-items are vector lanes. That
+ * needs the JVM option {@code --add-modules jdk.incubator.vector}; without it the code is scalar,
+ * with the same results.
+ */
+public final class CpuDevice implements Device {
+  private final Options options;
+  private final Consumer<String> printed;
+  private final Crew crew;
+
+  /** Which of the two forms of code runs. Neither changes a result. */
+  public enum Mode {
+    /** Whichever is faster at the time. */
+    ADAPTIVE,
+    SCALAR,
+    VECTOR
+  }
+
+  /**
+   * How kernels are built and run.
+   *
+   * @param methodSize about how many operations go into one method
+   */
+  public record Options(int threads, Mode mode, int methodSize) {
+    /** The JIT compiler gives up on the Vector API in methods that are much larger. */
+    private static final int METHOD_SIZE = 300;
+
+    public static Options of(int threads) {
+      return new Options(threads, Mode.ADAPTIVE, METHOD_SIZE);
+    }
+
+    public Options with(Mode other) {
+      return new Options(threads, other, methodSize);
+    }
+  }
+
+  /** Makes a device that uses all cores, and drops the output of {@code printf}. */
+  public CpuDevice() {
+    this(Runtime.getRuntime().availableProcessors(), _ -> {});
+  }
+
+  public CpuDevice(int threads, Consumer<String> printed) {
+    this(Options.of(threads), printed);
+  }
+
+  public CpuDevice(Options options, Consumer<String> printed) {
+    this.options = options;
+    this.printed = printed;
+    crew = new Crew(options.threads());
+  }
+
+  /** Returns the width of the vectors that kernels can use, or 0 if the JVM has no Vector API. */
+  public static int vectorBits() {
+    return VectorApi.BITS;
+  }
+
+  @Override
+  public String name() {
+    return "cpu, " + options.threads() + (options.threads() == 1 ? " thread" : " threads");
+  }
+
+  @Override
+  public CompiledKernel build(Program program, @Nullable String kernel) {
+    return new CpuKernel(program.kernel(kernel, Arithmetic.IEEE), options, crew, printed);
+  }
+
+  @Override
+  public void close() {
+    crew.dismiss();
+  }
+}

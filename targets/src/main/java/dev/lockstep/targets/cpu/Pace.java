@@ -1,0 +1,86 @@
+package dev.lockstep.targets.cpu;
+
+/**
+ * Chooses between a variant's scalar and vector code for one thread, by timing both. The slower
+ * gets a share of the time: at first enough to have it compiled, and then only enough to notice
+ * when it has become the faster. That also covers code that the JIT compiler fails to vectorise, or
+ * throws away and compiles again.
+ */
+final class Pace {
+  /** Work that ends sooner would be over before vector code was fast. */
+  private static final long WORTH_VECTORS_NANOS = 40_000_000;
+
+  private static final long TRAINING_NANOS = 200_000_000;
+  private static final long HOPEFUL_NANOS = 700_000_000;
+  private static final double COLD_NANOS_PER_NODE = 10;
+
+  private final Variant variant;
+  private boolean favoursVectors;
+  private boolean probing;
+  private double nanosPerItem;
+  private long scalarNanos;
+
+  /** The time given to vector code since it was last the faster. */
+  private long probedNanos;
+
+  /** The time that the slower code may still use. */
+  private double credit;
+
+  /** A running mean of the logarithm of the other code's time over the favourite's. */
+  private double lead;
+
+  Pace(Variant variant) {
+    this.variant = variant;
+    favoursVectors = variant.mode == CpuDevice.Mode.VECTOR;
+    nanosPerItem = COLD_NANOS_PER_NODE * (variant.size + 1) * (variant.hasLoops ? 100 : 1);
+  }
+
+  double nanosPerItem() {
+    return nanosPerItem;
+  }
+
+  Stage[] choose() {
+    Stage[] vector = variant.vector();
+    probing = vector != null && credit > 0 && !probing;
+    return (vector != null && favoursVectors != probing) ? vector : variant.scalar;
+  }
+
+  void record(long items, long nanos) {
+    double perItem = Math.max(1, nanos) / (double) items;
+    if (probing) {
+      probed(perItem, nanos);
+      return;
+    }
+    nanosPerItem = perItem;
+    scalarNanos += favoursVectors ? 0 : nanos;
+    if (variant.mode == CpuDevice.Mode.ADAPTIVE && scalarNanos > WORTH_VECTORS_NANOS) {
+      variant.askForVectors();
+      credit = Math.min(credit + nanos * share(), 1);
+    }
+  }
+
+  private double share() {
+    if (favoursVectors) {
+      return lead < 0.3 ? 0.05 : 0.004;
+    }
+    return probedNanos < TRAINING_NANOS
+        ? 1
+        : (probedNanos < HOPEFUL_NANOS || lead < 0.3) ? 0.15 : 0.01;
+  }
+
+  /**
+   * Neighbouring batches mostly have like work, and the limit on a vote keeps those that do not
+   * from deciding.
+   */
+  private void probed(double perItem, long nanos) {
+    credit -= nanos;
+    probedNanos += favoursVectors ? 0 : nanos;
+    lead += (Math.clamp(Math.log(perItem / nanosPerItem), -1, 1) - lead) / 4;
+    if (lead < -0.1) {
+      favoursVectors = !favoursVectors;
+      probedNanos = Math.min(probedNanos, TRAINING_NANOS / 2);
+      lead = -lead;
+      credit = 0;
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package dev.lockstep.targets.cpu;
+
+import dev.lockstep.compiler.ir.Arithmetic;
+import dev.lockstep.compiler.ir.Kernel;
+import dev.lockstep.compiler.ir.Memory;
+import dev.lockstep.compiler.ir.Parameter;
+import dev.lockstep.compiler.ir.Range;
+import dev.lockstep.compiler.ir.Type;
+import dev.lockstep.compiler.ir.Value;
+import dev.lockstep.compiler.pass.Rewriter;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Puts what a {@link Setting} says into a kernel. Ids are by axis afterwards, and sizes still by
+ * dimension.
+ */
+final class Specializing extends Rewriter {
+  private final Setting setting;
+  private final Map<Memory, Memory> twins = new HashMap<>();
+
+  Specializing(Kernel kernel, Setting setting) {
+    super(kernel, Arithmetic.IEEE);
+    this.setting = setting;
+    List<Parameter> parameters = kernel.signature().parameters();
+    for (int i = 0; i < parameters.size(); i++) {
+      twins.put(parameters.get(i).memory(), parameters.get(setting.twins().get(i)).memory());
+    }
+  }
+
+  @Override
+  protected Memory memory(Memory old) {
+    return twins.getOrDefault(old, old);
+  }
+
+  @Override
+  protected Value leaf(Value old) {
+    int dimension = old.number();
+    long most = (1L << setting.idBits()) - 1;
+    return switch (old.op()) {
+      case LOCAL_SIZE -> out.constant(Type.I32, setting.group().get(dimension));
+      case LOCAL_ID ->
+          bounded(old, setting.swapped(dimension), setting.group().get(dimension) - 1L);
+      case GROUP_ID ->
+          bounded(old, setting.swapped(dimension), most / setting.group().get(dimension));
+      case GLOBAL_ID -> bounded(old, setting.swapped(dimension), most);
+      case GLOBAL_SIZE, GLOBAL_OFFSET -> bounded(old, dimension, most);
+      default -> super.leaf(old);
+    };
+  }
+
+  private Value bounded(Value old, int number, long most) {
+    Value leaf = most == 0 ? out.constant(Type.I32, 0) : out.leaf(old.op(), Type.I32, number);
+    leaf.narrow(Range.between(0, most));
+    return leaf;
+  }
+}

@@ -1,0 +1,114 @@
+package dev.lockstep.targets.cpu;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lockstep.compiler.ir.Access;
+import dev.lockstep.compiler.ir.Node;
+import dev.lockstep.compiler.run.Buffers;
+import dev.lockstep.compiler.run.Faults;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Generated code for a stage, and what it calls for the rare and the awkward. A {@code site} is the
+ * number of a node, and {@code x} and {@code y} are a work-item's place in its tile.
+ */
+abstract class Stage {
+  /** The most inputs of a node that goes lane by lane, and its result. */
+  static final int SCRATCH_VECTORS = 4;
+
+  static final int[] LANE_NUMBERS = IntStream.range(0, Tile.MOST_LANES).toArray();
+
+  int lanes;
+  List<Node> sites = List.of();
+
+  /** Runs the work-items of one plane of a tile, from column {@code from} to before {@code to}. */
+  abstract void run(Tile tile, int from, int to);
+
+  private Access place(int site) {
+    return requireNonNull(sites.get(site).place());
+  }
+
+  private static Object array(Tile tile, Access place) {
+    return requireNonNull(tile.arrays[place.memory().id()]);
+  }
+
+  /** Returns the cell at an index, or reports that there is none. */
+  private MemorySegment locate(Tile tile, int site, int x, int y, int index) {
+    Access place = place(site);
+    MemorySegment all = Buffers.segment(array(tile, place));
+    long offset = (long) index * place.unit();
+    if (offset < 0 || offset > all.byteSize() - place.cell().bytes()) {
+      throw Faults.outOfBounds(place, place.memory(), offset, all.byteSize(), tile.describe(x, y));
+    }
+    return all.asSlice(offset);
+  }
+
+  /**
+   * Reports the first of {@code count} neighbouring work-items, at neighbouring indices, that is
+   * out of bounds.
+   */
+  final RuntimeException outOfBounds(Tile tile, int site, int x, int y, int index, int count) {
+    for (int lane = 0; lane < count; lane++) {
+      locate(tile, site, x + lane, y, index + lane);
+    }
+    return new IllegalStateException("no lane is out of bounds");
+  }
+
+  /** Reports the first lane whose index is out of bounds. */
+  final RuntimeException strayLane(Tile tile, int site, int x, int y, int[] indices, long active) {
+    for (long rest = active; rest != 0; rest &= rest - 1) {
+      int lane = Long.numberOfTrailingZeros(rest);
+      locate(tile, site, x + lane, y, indices[lane]);
+    }
+    return new IllegalStateException("no lane is out of bounds");
+  }
+
+  final RuntimeException failed(Tile tile, int site, int x, int y) {
+    Node.Check check = (Node.Check) sites.get(site);
+    return Faults.at(check.span(), check.message(), tile.describe(x, y));
+  }
+
+  /**
+   * Copies the active lanes of a vector that reaches past an end of its array, from there or to
+   * there.
+   */
+  final void edge(Tile tile, int site, int x, int y, int index, long active, Object lanesArray) {
+    Object array = array(tile, place(site));
+    boolean loads = sites.get(site) instanceof Node.Load;
+    for (long rest = active; rest != 0; ) {
+      int lane = Long.numberOfTrailingZeros(rest);
+      int run = Long.numberOfTrailingZeros(~(rest >>> lane));
+      if (index + lane < 0 || index + lane > Buffers.length(array) - run) {
+        throw outOfBounds(tile, site, x + lane, y, index + lane, run);
+      }
+      System.arraycopy(
+          loads ? array : lanesArray,
+          lane + (loads ? index : 0),
+          loads ? lanesArray : array,
+          lane + (loads ? 0 : index),
+          run);
+      rest &= -1L << (lane + run);
+    }
+  }
+
+  /** Loads a cell that is not an element of its array. */
+  final long load(Tile tile, int site, int x, int y, int index) {
+    return place(site).cell().read(locate(tile, site, x, y, index), 0);
+  }
+
+  final void store(Tile tile, int site, int x, int y, int index, long value) {
+    place(site).cell().write(locate(tile, site, x, y, index), 0, value);
+  }
+
+  final long atomic(Tile tile, int site, int x, int y, int index, long operand, long expected) {
+    Node.Atomic atomic = (Node.Atomic) sites.get(site);
+    return Atomics.apply(
+        atomic, array(tile, atomic.place()), locate(tile, site, x, y, index), operand, expected);
+  }
+
+  final void print(Tile tile, int site, int x, int y, long[] numbers) {
+    tile.launch().printed.accept(((Node.Print) sites.get(site)).format().format(numbers));
+  }
+}

@@ -1,0 +1,316 @@
+package dev.lockstep.targets.cpu;
+
+import static java.lang.constant.ConstantDescs.CD_Long;
+import static java.lang.constant.ConstantDescs.CD_int;
+import static java.lang.constant.ConstantDescs.CD_long;
+import static java.util.Objects.requireNonNull;
+
+import dev.lockstep.compiler.ir.Access;
+import dev.lockstep.compiler.ir.Cell;
+import dev.lockstep.compiler.ir.Kernel;
+import dev.lockstep.compiler.ir.Node;
+import dev.lockstep.compiler.ir.Region;
+import dev.lockstep.compiler.ir.Type;
+import dev.lockstep.compiler.ir.Value;
+import dev.lockstep.compiler.pass.Shapes;
+import java.lang.classfile.Label;
+import java.lang.classfile.TypeKind;
+import java.lang.constant.MethodTypeDesc;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * Writes code for a vector of work-items. What they share, or what grows by a step from lane to
+ * lane, stays scalar. Where they part ways, a long has a bit for each lane that is active, and code
+ * that no lane takes is jumped over.
+ */
+final class VectorWriter extends ScalarWriter {
+  private static final int UNMASKED = -1;
+
+  private final Shapes shapes;
+  private final VectorApi api;
+  private final Lanes lanes;
+  private final VectorOps ops;
+  private final VectorMemory memory;
+
+  /** The local variable with the active lanes. */
+  private int active = UNMASKED;
+
+  VectorWriter(Code code, Kernel stage, Shapes shapes) {
+    super(code, stage);
+    this.shapes = shapes;
+    api = new VectorApi(out, code.lanes);
+    lanes = new Lanes(code, api, shapes, this);
+    ops = new VectorOps(code, api, lanes, shapes, this);
+    memory = new VectorMemory(code, api, lanes, shapes, this);
+  }
+
+  boolean isMasked() {
+    return active != UNMASKED;
+  }
+
+  /** Pushes the bits of the active lanes. */
+  void active() {
+    if (isMasked()) {
+      out.lload(active);
+    } else {
+      out.loadConstant(lanes.all());
+    }
+  }
+
+  @Override
+  void node(Node node) {
+    Access place = node.place();
+    boolean isEffect = node instanceof Node.Atomic || node instanceof Node.Print;
+    boolean isShared =
+        node.results().isEmpty()
+            ? node.inputs().stream().allMatch(shapes::isUniform)
+            : !shapes.isVarying(node.results().getFirst());
+    if (!node.regions().isEmpty() || (isShared && !isEffect)) {
+      super.node(node);
+    } else if (node instanceof Value value && !ScalarOps.isDivision(value)) {
+      ops.write(value);
+    } else if (node instanceof Node.Check check) {
+      check(check);
+    } else if (place == null || !memory.write(node, place)) {
+      laneByLane(node);
+    }
+  }
+
+  private Runnable firstOf(int bits) {
+    return () ->
+        out.lload(bits)
+            .invokestatic(CD_Long, "numberOfTrailingZeros", MethodTypeDesc.of(CD_int, CD_long))
+            .iadd();
+  }
+
+  /** Returns the variable of the active lanes in which a condition has a truth. */
+  private int where(Value condition, boolean truth) {
+    lanes.push(condition);
+    if (!truth) {
+      out.loadConstant(lanes.all()).lxor();
+    }
+    if (isMasked()) {
+      out.lload(active).land();
+    }
+    return code.keep(TypeKind.LONG);
+  }
+
+  /** Writes code for some lanes, which is jumped over if there are none. */
+  private void ifAny(int bits, Runnable body) {
+    Label none = out.newLabel();
+    out.lload(bits).lconst_0().lcmp().ifeq(none);
+    under(bits, body);
+    out.labelBinding(none);
+  }
+
+  private void under(int bits, Runnable body) {
+    int outer = active;
+    active = bits;
+    code.asLane(firstOf(bits), () -> apart(body));
+    active = outer;
+  }
+
+  private void check(Node.Check check) {
+    Label holds = out.newLabel();
+    int failing = where(check.holds(), false);
+    out.lload(failing).lconst_0().lcmp().ifeq(holds);
+    code.asLane(firstOf(failing), () -> code.call("failed", Code.FAILURE, check, () -> {}));
+    out.athrow().labelBinding(holds);
+  }
+
+  /** Runs a node's scalar code for each active lane, with its inputs and its result in arrays. */
+  private void laneByLane(Node node) {
+    Map<Value, Integer> spilled = new LinkedHashMap<>();
+    for (Value input : node.inputs().stream().filter(shapes::isVarying).distinct().toList()) {
+      Cell element = Cell.of(input.type());
+      spilled.put(input, room(element, spilled.size() + 1));
+      lanes.push(input);
+      out.aload(requireNonNull(spilled.get(input))).loadConstant(start(spilled.size()));
+      api.store(element);
+    }
+    Cell given = node.results().isEmpty() ? null : Cell.of(node.results().getFirst().type());
+    int results = given == null ? 0 : room(given, 0);
+    out.iconst_0();
+    int lane = code.keep(TypeKind.INT);
+    Label top = out.newBoundLabel();
+    Label next = out.newLabel();
+    if (isMasked()) {
+      out.lload(active).l2i().iload(lane).ishr().iconst_1().iand().ifeq(next);
+    }
+    Map<Value, Integer> firstLanes = new HashMap<>(code.scalars);
+    bindLane(node, spilled, lane);
+    code.asLane(() -> out.iload(lane).iadd(), () -> step(node));
+    code.scalars.clear();
+    code.scalars.putAll(firstLanes);
+    if (given != null) {
+      int result = code.keep(Code.kind(given));
+      out.aload(results)
+          .iload(lane)
+          .loadLocal(Code.kind(given), result)
+          .arrayStore(Code.kind(given));
+    }
+    out.labelBinding(next).iinc(lane, 1).iload(lane).loadConstant(code.lanes).if_icmplt(top);
+    if (given != null) {
+      api.load(given, () -> out.aload(results).iconst_0());
+      lanes.pop(node.results().getFirst(), given.type());
+    }
+  }
+
+  /**
+   * Returns the variable of an array for the lanes of a node's nth vector. Only {@code printf} has
+   * more than the tile has room for.
+   */
+  private int room(Cell element, int nth) {
+    if (nth < Stage.SCRATCH_VECTORS) {
+      code.scratch(element);
+    } else {
+      out.loadConstant(code.lanes).newarray(Code.kind(element));
+    }
+    return code.keep(TypeKind.REFERENCE);
+  }
+
+  private int start(int nth) {
+    return nth < Stage.SCRATCH_VECTORS ? nth * code.lanes : 0;
+  }
+
+  private void bindLane(Node node, Map<Value, Integer> spilled, int lane) {
+    List<Value> order = List.copyOf(spilled.keySet());
+    for (Value input :
+        node.inputs().stream().filter(value -> !shapes.isUniform(value)).distinct().toList()) {
+      Integer array = spilled.get(input);
+      if (array != null) {
+        out.aload(array)
+            .iload(lane)
+            .loadConstant(start(order.indexOf(input) + 1))
+            .iadd()
+            .arrayLoad(Code.kind(input.type()));
+      } else {
+        scalar(input);
+        out.iload(lane).loadConstant((int) shapes.step(input)).imul().iadd();
+      }
+      code.scalars.put(input, code.keep(Code.kind(input.type())));
+    }
+  }
+
+  @Override
+  void pushFor(Value target, Value source) {
+    if (shapes.isVarying(target)) {
+      lanes.push(source);
+    } else {
+      scalar(source);
+    }
+  }
+
+  @Override
+  void pop(Value target) {
+    if (shapes.isVarying(target)) {
+      lanes.pop(target, target.type());
+    } else {
+      popScalar(target);
+    }
+  }
+
+  @Override
+  void apart(Runnable body) {
+    lanes.apart(body);
+  }
+
+  private void clear(List<Value> results) {
+    for (Value result : results) {
+      if (result.type() == Type.BOOL) {
+        out.lconst_0();
+      } else {
+        api.make(Cell.of(result.type()), "zero", () -> {});
+      }
+      pop(result);
+    }
+  }
+
+  /**
+   * Gives the active lanes of some results their values; {@code mask} pushes those lanes, or more
+   * that do no harm.
+   */
+  private void merge(List<Value> results, List<Value> values, Consumer<Type> mask) {
+    for (int i = 0; i < results.size(); i++) {
+      Value result = results.get(i);
+      lanes.pushChanging(result);
+      if (result.type() == Type.BOOL) {
+        out.dup2();
+        lanes.push(values.get(i));
+        out.lxor().lload(active).land().lxor();
+      } else {
+        lanes.push(values.get(i));
+        mask.accept(result.type());
+        api.call(Cell.of(result.type()), "blend", VectorApi.VECTOR, VectorApi.MASK);
+      }
+      pop(result);
+    }
+  }
+
+  @Override
+  void branch(Node.If branch) {
+    Value condition = branch.condition();
+    if (shapes.isUniform(condition)) {
+      super.branch(branch);
+      return;
+    }
+    List<Value> results = branch.results();
+    boolean thenIsFirst = !branch.otherwise().nodes().isEmpty();
+    Region first = thenIsFirst ? branch.then() : branch.otherwise();
+    Region second = thenIsFirst ? branch.otherwise() : branch.then();
+    if (first.nodes().isEmpty()) {
+      assign(results, first.yields());
+    } else {
+      clear(results);
+      ifAny(
+          where(condition, thenIsFirst),
+          () -> {
+            region(first);
+            assign(results, first.yields());
+          });
+    }
+    ifAny(
+        where(condition, !thenIsFirst),
+        () -> {
+          region(second);
+          merge(
+              results,
+              second.yields(),
+              type -> {
+                lanes.push(condition, type);
+                if (thenIsFirst) {
+                  api.callOnMask("not", VectorApi.MASK);
+                }
+              });
+        });
+  }
+
+  @Override
+  void loop(Node.Loop loop) {
+    if (shapes.isUniform(loop.again())) {
+      super.loop(loop);
+      return;
+    }
+    assign(loop.carried(), loop.inputs());
+    clear(loop.results());
+    active();
+    int staying = code.keep(TypeKind.LONG);
+    under(
+        staying,
+        () -> {
+          Label top = out.newBoundLabel();
+          region(loop.body());
+          merge(
+              loop.results(),
+              loop.body().yields(),
+              type -> api.maskOfBits(Cell.of(type), this::active));
+          out.lload(where(loop.again(), true)).lstore(staying);
+          assign(loop.carried(), loop.next());
+          out.lload(staying).lconst_0().lcmp().ifne(top);
+        });
+  }
+}
