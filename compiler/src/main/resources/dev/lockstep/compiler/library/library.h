@@ -14,3 +14,10 @@
 // A component of a vector, or a number itself.
 #define AT(vector, lane) ((T *)&(vector))[lane]
 #define EACH(lane, count) _Pragma("unroll") for (int lane = 0; lane < (count); lane++)
+
+// Adding this rounds a small number to a whole one, which the low bits of the sum then hold.
+#define ROUNDER BY_PRECISION(0x1.8p23f, 0x1.8p52)
+// What a constant loses as a T, given what it loses as a double.
+#define LOW(constant, beyond) ((T)((constant) - (T)(constant) + (beyond)))
+#define LN2_LOW LOW(M_LN2, 0x1.abc9e3b39803fp-56)
+#define PI_LOW LOW(M_PI, 0x1.1a62633145c07p-53)
