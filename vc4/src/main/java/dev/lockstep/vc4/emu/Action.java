@@ -11,6 +11,23 @@ interface Action {
 
   void run(Qpu qpu);
 
+  /**
+   * Keeps a bulky action out of translated code, where the JIT compiler would spend longer on each
+   * copy than it saves. It does not fold the field of a plain class, and so makes a call.
+   */
+  final class Apart implements Action {
+    private final Action action;
+
+    Apart(Action action) {
+      this.action = action;
+    }
+
+    @Override
+    public void run(Qpu qpu) {
+      action.run(qpu);
+    }
+  }
+
   /** Leaves the last quad of a vector in the pipeline. */
   record Latch(int latch, int from) implements Action {
     @Override

@@ -27,7 +27,7 @@ public final class Emulator {
    * @param translateAfter how often a block is interpreted before it is translated
    */
   public record Options(long maxInstructions, long translateAfter) {
-    public static final Options DEFAULT = new Options(1_000_000_000, 2000);
+    public static final Options DEFAULT = new Options(1_000_000_000, 20_000);
 
     public Options withMaxInstructions(long limit) {
       return new Options(limit, translateAfter);
@@ -47,6 +47,7 @@ public final class Emulator {
   private long turnLength;
   private long allowance;
   private @Nullable InputException failure;
+  private @Nullable Observer nextObserver;
 
   public Emulator(Options options) {
     this.options = options;
@@ -59,8 +60,9 @@ public final class Emulator {
     return shared.memory;
   }
 
+  /** Takes effect with the next launch. */
   public void observe(Observer observer) {
-    shared.observer = observer;
+    nextObserver = observer;
   }
 
   /** Writes a program to memory, and remembers its lines for messages. */
@@ -104,6 +106,7 @@ public final class Emulator {
     }
     code.forgetChanged();
     failure = null;
+    shared.observer = nextObserver;
     for (Qpu qpu : qpus) {
       qpu.reset();
     }

@@ -19,8 +19,8 @@ final class LoopTemplate extends Loops {
   }
 
   /**
-   * Written out, because setting up a loop costs a third as much as its 16 turns. It is also too
-   * long to be inlined, so it is compiled once and translated blocks stay small.
+   * Written out, because for a simple operation setting up a loop costs as much as its turns. It is
+   * also too long to be inlined, so it is compiled once and translated blocks stay small.
    */
   @Override
   void all(int[] to, int[] x, int[] y) {
@@ -51,12 +51,19 @@ final class LoopTemplate extends Loops {
   }
 
   @Override
+  void allFloats(int[] to, int[] x, int[] y) {
+    for (int lane = 0; lane < LANES; lane++) {
+      to[lane] = OPERATION.result().applyAsInt(x[lane], y[lane]);
+    }
+  }
+
+  @Override
   int carries(int[] x, int[] y) {
     IntBinaryOperator carry = OPERATION.carry();
     int mask = 0;
     if (carry != null) {
-      for (int lane = 0; lane < LANES; lane++) {
-        mask |= carry.applyAsInt(x[lane], y[lane]) << lane;
+      for (int lane = LANES - 1; lane >= 0; lane--) {
+        mask = 2 * mask + carry.applyAsInt(x[lane], y[lane]);
       }
     }
     return mask;

@@ -17,7 +17,7 @@ final class Plan {
   /** Adds an action that reaches beyond the registers. */
   void addAccess(Action action) {
     isLocal = false;
-    actions.add(action);
+    add(action);
   }
 
   void addAccess(Wait wait, Action action) {
@@ -30,7 +30,20 @@ final class Plan {
     if (when.isAlways()) {
       add(qpu -> loops.all(qpu.vectors[to], qpu.vectors[x], qpu.vectors[y]));
     } else {
-      add(qpu -> loops.some(qpu.vectors[to], qpu.vectors[x], qpu.vectors[y], when.lanes(qpu)));
+      add(
+          new Action.Apart(
+              qpu -> loops.some(qpu.vectors[to], qpu.vectors[x], qpu.vectors[y], when.lanes(qpu))));
+    }
+  }
+
+  void compute(Share.Work work, int to, When when) {
+    int x = work.x();
+    int y = work.y();
+    if (work.givesFloat() && when.isAlways()) {
+      Loops loops = Loops.of(work.operation());
+      add(qpu -> loops.allFloats(qpu.vectors[to], qpu.vectors[x], qpu.vectors[y]));
+    } else {
+      compute(work.operation(), to, x, y, when);
     }
   }
 

@@ -52,23 +52,26 @@ final class Ports {
         plan.add(qpu -> qpu.replicate(Slot.R5, slot, within, when.lanes(qpu)));
       }
       case Address.VPM ->
-          plan.addAccess(qpu -> qpu.vpm.write(qpu, qpu.vectors[slot], when.lanes(qpu)));
+          plan.addAccess(
+              new Action.Apart(qpu -> qpu.vpm.write(qpu, qpu.vectors[slot], when.lanes(qpu))));
       case Address.TMU0, Address.TMU1 -> {
         int unit = address == Address.TMU0 ? 0 : 1;
         plan.addAccess(
             new Wait.TmuQueue(unit, false),
-            qpu -> qpu.tmus[unit].request(qpu, qpu.vectors[slot], when.lanes(qpu)));
+            new Action.Apart(
+                qpu -> qpu.tmus[unit].request(qpu, qpu.vectors[slot], when.lanes(qpu))));
       }
       case Address.SFU, Address.SFU + 1, Address.SFU + 2, Address.SFU + 3 ->
           plan.compute(Operation.special(address - Address.SFU), Slot.R4, slot, slot, When.ALWAYS);
       default -> {
         ObjIntConsumer<Qpu> register = scalar(address, fileB);
-        plan.addAccess(
+        Action write =
             qpu -> {
               if ((when.lanes(qpu) & 1) != 0) {
                 register.accept(qpu, qpu.vectors[slot][0]);
               }
-            });
+            };
+        plan.addAccess(address == Address.DMA ? new Action.Apart(write) : write);
       }
     }
   }

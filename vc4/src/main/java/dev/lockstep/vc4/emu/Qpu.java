@@ -2,7 +2,6 @@ package dev.lockstep.vc4.emu;
 
 import static dev.lockstep.vc4.isa.Chip.LANES;
 
-import dev.lockstep.vc4.isa.SmallImmediate;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +17,7 @@ final class Qpu {
   final Shared shared;
 
   /** By {@link Slot}. An array each, because constant indices need next to no range checks. */
-  final int[][] vectors = new int[Slot.END][LANES];
+  final int[][] vectors = new int[Slot.END][];
 
   final Tmu[] tmus = {new Tmu(0), new Tmu(1)};
   final VpmPort vpm = new VpmPort();
@@ -49,11 +48,8 @@ final class Qpu {
   Qpu(int number, Shared shared) {
     this.number = number;
     this.shared = shared;
-    Arrays.setAll(vectors[Slot.LANE_NUMBER], lane -> lane);
+    Arrays.setAll(vectors, Slot::initial);
     fill(Slot.QPU_NUMBER, number);
-    for (int code = 0; code < Slot.SMALL_IMMEDIATE_CODES; code++) {
-      fill(Slot.SMALL_IMMEDIATES + code, SmallImmediate.value(code));
-    }
   }
 
   /** Stops it, and drops what it had asked for and not taken. */
@@ -104,9 +100,8 @@ final class Qpu {
     }
   }
 
-  /** Notes the Z and N flags of a result. */
-  void test(int slot) {
-    int[] vector = vectors[slot];
+  /** Returns the Z and N flags of a result. */
+  static long test(int[] vector) {
     int nonZeros = 0;
     int signs = 0;
     for (int lane = LANES - 1; lane >= 0; lane--) {
@@ -114,7 +109,7 @@ final class Qpu {
       nonZeros = 2 * nonZeros + ((value | -value) >>> 31);
       signs = 2 * signs + (value >>> 31);
     }
-    zerosAndSigns = (nonZeros ^ When.ALL_LANES) | ((long) signs << LANES);
+    return (nonZeros ^ When.ALL_LANES) | ((long) signs << LANES);
   }
 
   /** Makes the noted flags those of the lanes in a mask. */

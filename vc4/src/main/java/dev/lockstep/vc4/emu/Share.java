@@ -155,6 +155,10 @@ final class Share {
     int own = unit == Unit.MUL ? Slot.MUL_RESULT : Slot.ADD_RESULT;
     int x = work.x();
     int y = work.y();
+    if (address == Address.NOTHING && !latches && Slot.isConstant(x) && Slot.isConstant(y)) {
+      foldFlags();
+      return;
+    }
     if (setsFlags) {
       Loops loops = Loops.of(work.operation());
       plan.add(qpu -> qpu.carries = loops.carries(qpu.vectors[x], qpu.vectors[y]));
@@ -166,7 +170,7 @@ final class Share {
     if (rotation >= 0) {
       rotate(lanes);
     } else if (!work.isMove()) {
-      plan.compute(work.operation(), result, x, y, lanes);
+      plan.compute(work, result, lanes);
     } else if (isDirect || x == doomed || x == written()) {
       plan.move(result, x, lanes);
     } else {
@@ -174,7 +178,7 @@ final class Share {
     }
     int slot = result;
     if (setsFlags) {
-      plan.add(qpu -> qpu.test(slot));
+      plan.add(qpu -> qpu.zerosAndSigns = Qpu.test(qpu.vectors[slot]));
     }
     if (latches) {
       plan.add(new Action.Latch(Slot.LAST_MUL, slot));
@@ -184,12 +188,27 @@ final class Share {
     }
   }
 
+  /** Programs choose lanes by testing the lane's number, which gives the same flags every time. */
+  private void foldFlags() {
+    Loops loops = Loops.of(work.operation());
+    int[] x = Slot.initial(work.x());
+    int[] y = Slot.initial(work.y());
+    int carries = loops.carries(x, y);
+    loops.all(x, x, y);
+    long zerosAndSigns = Qpu.test(x);
+    plan.add(
+        qpu -> {
+          qpu.carries = carries;
+          qpu.zerosAndSigns = zerosAndSigns;
+        });
+  }
+
   /** Only inputs from r0 to r3 reach other quads. */
   private void rotate(When lanes) {
     int to = result;
     int from = work.isMove() ? work.x() : Slot.SCRATCH;
     if (!work.isMove()) {
-      plan.compute(work.operation(), from, work.x(), work.y(), When.ALWAYS);
+      plan.compute(work, from, When.ALWAYS);
     }
     boolean isFull =
         Math.min(work.x(), work.y()) >= Slot.R0 && Math.max(work.x(), work.y()) < Slot.R4;

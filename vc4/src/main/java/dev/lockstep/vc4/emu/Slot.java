@@ -1,6 +1,10 @@
 package dev.lockstep.vc4.emu;
 
 import static dev.lockstep.vc4.isa.Chip.FILE_REGISTERS;
+import static dev.lockstep.vc4.isa.Chip.LANES;
+
+import dev.lockstep.vc4.isa.SmallImmediate;
+import java.util.Arrays;
 
 /**
  * Numbers a QPU's vectors of 16 lanes: the registers, the values that pass through the pipeline,
@@ -26,9 +30,12 @@ final class Slot {
   static final int LAST_B = LAST_A + 1;
   static final int LAST_MUL = LAST_B + 1;
 
-  static final int LANE_NUMBER = LAST_MUL + 1;
-  static final int QPU_NUMBER = LANE_NUMBER + 1;
-  static final int SMALL_IMMEDIATES = QPU_NUMBER + 1;
+  static final int QPU_NUMBER = LAST_MUL + 1;
+
+  /** Those from here on are the same in every QPU, and never change. */
+  static final int LANE_NUMBER = QPU_NUMBER + 1;
+
+  static final int SMALL_IMMEDIATES = LANE_NUMBER + 1;
   static final int ZERO = SMALL_IMMEDIATES;
   static final int SMALL_IMMEDIATE_CODES = 64;
   static final int END = SMALL_IMMEDIATES + SMALL_IMMEDIATE_CODES;
@@ -36,6 +43,21 @@ final class Slot {
   static final int NONE = -1;
 
   private Slot() {}
+
+  static boolean isConstant(int slot) {
+    return slot >= LANE_NUMBER;
+  }
+
+  /** Returns what a slot holds at first, in any QPU but for its number. */
+  static int[] initial(int slot) {
+    int[] vector = new int[LANES];
+    if (slot == LANE_NUMBER) {
+      Arrays.setAll(vector, lane -> lane);
+    } else if (isConstant(slot)) {
+      Arrays.fill(vector, SmallImmediate.value(slot - SMALL_IMMEDIATES));
+    }
+    return vector;
+  }
 
   static int file(boolean fileB, int register) {
     return (fileB ? FILE_B : FILE_A) + register;

@@ -71,13 +71,16 @@ public record GpuFft(
     double turn = inverse ? Math.TAU : -Math.TAU;
     Program shader = shaders.apply(name);
     Probe probe = new Probe(batch, emulator.memory());
-    batch.transform(shader, turn);
-    if (!probe.agrees(turn)) {
-      String message = "the shader's output is not the transform of these " + length + " points";
+    String need = "its " + length + " points need GPU_FFT's shader_" + name + ", or one like it";
+    try {
+      batch.transform(shader, turn);
+    } catch (InputException e) {
       throw new InputException(
-          Diagnostic.error(origin, "shader", message)
-              .withFix(
-                  "this length needs GPU_FFT's shader_" + name + ", or one that does the same"));
+          e.diagnostics().stream().map(fault -> fault.withNote(origin, need)).toList());
+    }
+    if (!probe.agrees(turn)) {
+      String message = "the shader's output is not this array's transform: " + need;
+      throw new InputException(Diagnostic.error(origin, "shader", message));
     }
   }
 

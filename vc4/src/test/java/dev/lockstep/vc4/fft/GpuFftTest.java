@@ -68,7 +68,7 @@ class GpuFftTest {
   void aShaderForAnotherLengthOrABadShapeIsRefused() {
     double[] points = new Random(2).doubles(512).toArray();
     assertThatThrownBy(() -> fft(false).transform(array(points)))
-        .hasMessageContaining("needs GPU_FFT's shader_512");
+        .hasMessageContaining("512 points need GPU_FFT's shader_512");
     assertThatThrownBy(() -> fft(false).transform(array(points, 4, 128)))
         .hasMessageContaining("x.npy: error: its shape is 4 x 128");
     assertThatThrownBy(() -> fft(false).transform2d(array(points, 2, 256)))
