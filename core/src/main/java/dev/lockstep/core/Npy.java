@@ -2,10 +2,10 @@ package dev.lockstep.core;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.Channels;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Map;
@@ -22,6 +22,7 @@ final class Npy {
   private static final String MAGIC = "\u0093NUMPY";
   private static final int HEADER_ALIGNMENT = 64;
   private static final int LONGEST_PREAMBLE = 12;
+  private static final int CHUNK_BYTES = 1 << 18;
   private static final Pattern TYPE = Pattern.compile("'descr':\\s*'([<>|=])(\\w+)'");
   private static final Pattern SHAPE = Pattern.compile("'shape':\\s*\\(([\\d,\\sL]{0,400})\\)");
   private static final Pattern COLUMN_MAJOR = Pattern.compile("'fortran_order':\\s*True");
@@ -31,14 +32,13 @@ final class Npy {
 
   private Npy() {}
 
-  static RawArray read(String name, byte[] bytes) {
-    if (bytes.length < LONGEST_PREAMBLE || !text(bytes, 0, MAGIC.length()).equals(MAGIC)) {
+  static RawArray read(String name, ByteBuffer bytes, int mostElements) {
+    if (bytes.capacity() < LONGEST_PREAMBLE || !text(bytes, 0, MAGIC.length()).equals(MAGIC)) {
       throw error(name, "this is not a NumPy array: it does not begin as one");
     }
-    ByteBuffer data =
-        ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).position(MAGIC.length() + 2);
+    ByteBuffer data = bytes.duplicate().order(ByteOrder.LITTLE_ENDIAN).position(MAGIC.length() + 2);
     int headerLength =
-        bytes[MAGIC.length()] == 1 ? Short.toUnsignedInt(data.getShort()) : data.getInt();
+        bytes.get(MAGIC.length()) == 1 ? Short.toUnsignedInt(data.getShort()) : data.getInt();
     if (headerLength < 0 || headerLength > data.remaining()) {
       throw error(name, "the file ends inside its header");
     }
@@ -61,30 +61,30 @@ final class Npy {
                         .intValue())
             .toArray();
     int width = scalar.bytes() * (isComplex ? 2 : 1);
-    int needed = Tensor.size(shape, Span.ofFile(name)) * width;
+    long needed = (long) Tensor.size(shape, mostElements, Span.ofFile(name)) * width;
     int start = data.position() + headerLength;
-    if (bytes.length - start != needed) {
+    if (bytes.capacity() - start != needed) {
       throw error(
           name,
-          "its shape needs " + needed + " bytes of data, but it has " + (bytes.length - start));
+          "its shape needs " + needed + " bytes of data, but it has " + (bytes.capacity() - start));
     }
-    ByteBuffer body = data.slice(start, needed);
+    ByteBuffer body = data.slice(start, (int) needed);
     int flip = type.group(1).equals(">") ? scalar.bytes() - 1 : 0;
     boolean columnMajor = COLUMN_MAJOR.matcher(header).find();
     if (flip != 0 || columnMajor) {
-      body = ByteBuffer.allocate(needed);
+      body = ByteBuffer.allocate((int) needed);
       for (int from = 0; from < needed; from += width) {
         int to = columnMajor ? rowMajorPlace(shape, from / width) * width : from;
         for (int i = 0; i < width; i++) {
-          body.put(to + (i ^ flip), bytes[start + from + i]);
+          body.put(to + (i ^ flip), bytes.get(start + from + i));
         }
       }
     }
     return new RawArray(scalar, isComplex, shape, body);
   }
 
-  private static String text(byte[] bytes, int start, int length) {
-    return new String(bytes, start, length, StandardCharsets.ISO_8859_1);
+  private static String text(ByteBuffer bytes, int start, int length) {
+    return StandardCharsets.ISO_8859_1.decode(bytes.slice(start, length)).toString();
   }
 
   private static InputException error(String name, String message) {
@@ -114,13 +114,12 @@ final class Npy {
     return place;
   }
 
-  static void write(RawArray array, OutputStream stream) throws IOException {
-    Scalar scalar = array.scalar();
-    String code = array.isComplex() ? "c" + 2 * scalar.bytes() : scalar.code();
+  static void write(
+      Scalar scalar, boolean isComplex, int[] axes, MemorySegment data, OutputStream stream)
+      throws IOException {
+    String code = isComplex ? "c" + 2 * scalar.bytes() : scalar.code();
     String shape =
-        Arrays.stream(array.shape())
-            .mapToObj(length -> length + ", ")
-            .collect(Collectors.joining());
+        Arrays.stream(axes).mapToObj(length -> length + ", ").collect(Collectors.joining());
     String dictionary =
         "{'descr': '<" + code + "', 'fortran_order': False, 'shape': (" + shape + "), }";
     int preamble = MAGIC.length() + 4;
@@ -135,6 +134,11 @@ final class Npy {
             .putShort((short) header.length())
             .put(header.getBytes(StandardCharsets.ISO_8859_1))
             .array());
-    Channels.newChannel(stream).write(array.data().duplicate());
+    byte[] chunk = new byte[(int) Math.min(data.byteSize(), CHUNK_BYTES)];
+    for (long at = 0; at < data.byteSize(); at += chunk.length) {
+      int length = (int) Math.min(chunk.length, data.byteSize() - at);
+      MemorySegment.copy(data, at, MemorySegment.ofArray(chunk), 0, length);
+      stream.write(chunk, 0, length);
+    }
   }
 }

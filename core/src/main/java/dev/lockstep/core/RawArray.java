@@ -1,8 +1,10 @@
 package dev.lockstep.core;
 
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.OptionalLong;
 
 /**
  * An array as a machine's memory holds it: little-endian, in row-major order. It is smaller than a
@@ -11,6 +13,8 @@ import java.util.Arrays;
  * @param isComplex whether each element is two scalars, the real part first
  */
 public record RawArray(Scalar scalar, boolean isComplex, int[] shape, ByteBuffer data) {
+  private static final int CHUNK_BYTES = 1 << 14;
+
   public RawArray {
     data = data.slice().order(ByteOrder.LITTLE_ENDIAN);
   }
@@ -21,16 +25,62 @@ public record RawArray(Scalar scalar, boolean isComplex, int[] shape, ByteBuffer
         ByteBuffer.allocate(tensor.elements().length * scalar.bytes())
             .order(ByteOrder.LITTLE_ENDIAN);
     for (long element : tensor.elements()) {
-      switch (scalar) {
-        case INT8, UINT8 -> data.put((byte) element);
-        case INT16, UINT16 -> data.putShort((short) element);
-        case INT32, UINT32 -> data.putInt((int) element);
-        case FLOAT16 -> data.putShort(Float.floatToFloat16((float) scalar.toDouble(element)));
-        case FLOAT32 -> data.putFloat((float) scalar.toDouble(element));
-        case INT64, UINT64, FLOAT64 -> data.putLong(element);
-      }
+      put(data, scalar, element);
     }
     return new RawArray(scalar, false, tensor.shape(), data.flip());
+  }
+
+  /** Adds a number, as {@link Scalar} holds it, to a buffer. */
+  public static void put(ByteBuffer data, Scalar scalar, long element) {
+    switch (scalar) {
+      case INT8, UINT8 -> data.put((byte) element);
+      case INT16, UINT16 -> data.putShort((short) element);
+      case INT32, UINT32 -> data.putInt((int) element);
+      case FLOAT16 -> data.putShort(half(scalar.toDouble(element)));
+      case FLOAT32 -> data.putFloat((float) scalar.toDouble(element));
+      case INT64, UINT64, FLOAT64 -> data.putLong(element);
+    }
+  }
+
+  /** Rounds once. The step to a float rounds to odd, so that it cannot make a tie. */
+  private static short half(double value) {
+    float near = (float) value;
+    if (near != value && (Float.floatToRawIntBits(near) & 1) == 0) {
+      near = Math.nextAfter(near, value);
+    }
+    return Float.floatToFloat16(near);
+  }
+
+  public MemorySegment segment() {
+    return MemorySegment.ofBuffer(data.duplicate().clear());
+  }
+
+  /**
+   * Copies the numbers as another kind, which must hold them all as {@link Scalar#convert} says.
+   *
+   * @return the place among all scalars of the first that does not fit, or -1
+   */
+  public int copyTo(Scalar kind, MemorySegment target) {
+    if (kind == scalar) {
+      target.copyFrom(segment());
+      return -1;
+    }
+    ByteBuffer chunk = ByteBuffer.allocate(CHUNK_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    int count = data.capacity() / scalar.bytes();
+    long copied = 0;
+    for (int i = 0; i < count; i++) {
+      OptionalLong converted = kind.convert(scalar, get(i));
+      if (converted.isEmpty()) {
+        return i;
+      }
+      put(chunk, kind, converted.getAsLong());
+      if (!chunk.hasRemaining() || i == count - 1) {
+        target.asSlice(copied).copyFrom(MemorySegment.ofBuffer(chunk.flip()));
+        copied += chunk.limit();
+        chunk.clear();
+      }
+    }
+    return -1;
   }
 
   /** Returns the number of elements. */

@@ -1,6 +1,8 @@
 package dev.lockstep.core;
 
+import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.OptionalLong;
 
 /**
  * The kinds of number in a {@link Tensor}. A number is held in a long: an integer as itself, and a
@@ -65,6 +67,29 @@ public enum Scalar {
   /** Tells whether an integer kind can hold a value. */
   public boolean holds(BigInteger value) {
     return isSigned() ? value.bitLength() < bits : value.signum() >= 0 && value.bitLength() <= bits;
+  }
+
+  /**
+   * Converts a number of another kind, unless that would change it by more than a float's rounding:
+   * nothing wraps, overflows or loses its fraction. A float is rounded only when it is stored.
+   */
+  public OptionalLong convert(Scalar from, long number) {
+    if (isFloat()) {
+      double value = from.toDouble(number);
+      // These lie halfway between the largest number and the next power of two.
+      double overflow = this == FLOAT16 ? 0x1.ffep15 : 0x1.ffffffp127;
+      return (this != FLOAT64 && Double.isFinite(value) && Math.abs(value) >= overflow)
+          ? OptionalLong.empty()
+          : OptionalLong.of(Double.doubleToRawLongBits(value));
+    }
+    if (from.isFloat() && from.toDouble(number) % 1 != 0) {
+      return OptionalLong.empty();
+    }
+    BigInteger whole =
+        from.isFloat()
+            ? new BigDecimal(from.toDouble(number)).toBigInteger()
+            : from.toInteger(number);
+    return holds(whole) ? OptionalLong.of(whole.longValue()) : OptionalLong.empty();
   }
 
   /** Writes a number in full. */

@@ -38,16 +38,21 @@ public record Tensor(Scalar scalar, int[] shape, long[] elements) {
    * @throws InputException at {@code origin} if there are too many
    */
   public static int size(int[] shape, Span origin) {
+    return size(shape, MAX_ELEMENTS, origin);
+  }
+
+  /** Returns the number of elements that a shape has, which is at most {@code most}. */
+  public static int size(int[] shape, int most, Span origin) {
     long size = 1;
     for (int length : shape) {
       size = Math.min(size * length, Integer.MAX_VALUE);
     }
-    if (size > MAX_ELEMENTS || shape.length > MAX_RANK) {
+    if (size > most || shape.length > MAX_RANK) {
       throw new InputException(
           Diagnostic.error(
               origin,
               "limit",
-              "a tensor has at most " + MAX_ELEMENTS + " elements and " + MAX_RANK + " axes"));
+              "a tensor has at most " + most + " elements and " + MAX_RANK + " axes"));
     }
     return (int) size;
   }

@@ -1,5 +1,11 @@
 package dev.lockstep.core;
 
+import java.io.IOException;
+import java.io.Writer;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 
@@ -20,11 +26,37 @@ public final class TensorFile {
 
   /** Reads NumPy's format, with complex numbers too, whatever the file's name. */
   public static RawArray readNpy(Path file) {
-    return Npy.read(file.toString(), Source.bytes(file));
+    return Npy.read(file.toString(), ByteBuffer.wrap(Source.bytes(file)), Tensor.MAX_ELEMENTS);
+  }
+
+  /** Reads either format. NumPy's may have up to 2 GiB, and is mapped, so that it takes no heap. */
+  public static RawArray map(Path file) {
+    if (isText(file)) {
+      return RawArray.of(read(file));
+    }
+    if (!Files.isRegularFile(file)) {
+      return readNpy(file);
+    }
+    try (FileChannel channel = FileChannel.open(file)) {
+      if (channel.size() > Integer.MAX_VALUE) {
+        throw new InputException(
+            Diagnostic.error(Span.ofFile(file.toString()), "limit", "the file has 2 GiB or more"));
+      }
+      ByteBuffer bytes = channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size());
+      return Npy.read(file.toString(), bytes, Integer.MAX_VALUE - 1);
+    } catch (IOException e) {
+      throw InputException.ofFile(file.toString(), "read", e);
+    }
   }
 
   public static void writeNpy(Path file, RawArray array) {
-    OutputFile.writeBytes(file, stream -> Npy.write(array, stream));
+    writeNpy(file, array.scalar(), array.isComplex(), array.shape(), array.segment());
+  }
+
+  /** Writes little-endian numbers from where they are, such as a Java array. */
+  public static void writeNpy(
+      Path file, Scalar scalar, boolean isComplex, int[] shape, MemorySegment data) {
+    OutputFile.writeBytes(file, stream -> Npy.write(scalar, isComplex, shape, data, stream));
   }
 
   /** Writes a tensor, whole or not at all. A CSV file has a line for each run of the last axis. */
@@ -34,6 +66,11 @@ public final class TensorFile {
     } else {
       writeNpy(file, RawArray.of(tensor));
     }
+  }
+
+  /** Writes a tensor as CSV. */
+  public static void writeCsv(Tensor tensor, Writer out) throws IOException {
+    Csv.write(tensor, out);
   }
 
   /**
