@@ -86,15 +86,22 @@ public final class Flags {
 
   /** Returns the values of a repeated option that ties places to files. */
   public static List<Binding> bindings(CommandLine line, Option option) {
-    List<Binding> bindings = new ArrayList<>();
+    return pairs(line, option).stream()
+        .map(pair -> new Binding(pair[0], Path.of(pair[1])))
+        .toList();
+  }
+
+  /** Returns the values of a repeated option, each split at its first {@code =}. */
+  public static List<String[]> pairs(CommandLine line, Option option) {
+    List<String[]> pairs = new ArrayList<>();
     for (String value : all(line, option)) {
       String[] parts = value.split("=", 2);
       if (parts.length < 2 || parts[1].isEmpty()) {
         throw new UsageException(
             spelling(option) + " takes " + option.getArgName() + ", not `" + value + "`");
       }
-      bindings.add(new Binding(parts[0], Path.of(parts[1])));
+      pairs.add(parts);
     }
-    return bindings;
+    return pairs;
   }
 }

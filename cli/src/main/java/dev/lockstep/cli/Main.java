@@ -1,7 +1,9 @@
 package dev.lockstep.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import dev.lockstep.cli.kernel.KernelCommands;
 import dev.lockstep.cli.mncore2.MnCore2Commands;
 import dev.lockstep.cli.vc4.Vc4Runners;
 import dev.lockstep.cli.vc4.Vc4Tools;
@@ -10,8 +12,11 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.nio.file.InvalidPathException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.DefaultParser;
@@ -26,7 +31,7 @@ public final class Main {
   static final int BAD_USAGE = 2;
 
   private static final List<Command> COMMANDS =
-      Stream.of(MnCore2Commands.ALL, Vc4Tools.COMMANDS, Vc4Runners.COMMANDS)
+      Stream.of(MnCore2Commands.ALL, Vc4Tools.COMMANDS, Vc4Runners.COMMANDS, KernelCommands.ALL)
           .flatMap(List::stream)
           .toList();
 
@@ -109,22 +114,42 @@ public final class Main {
   private static CommandLine parse(List<Command> commands, String[] args) throws ParseException {
     Options options = new Options().addOption(Flags.HELP).addOption(Flags.TARGET);
     commands.forEach(command -> command.syntax().options().forEach(options::addOption));
-    return DefaultParser.builder().setAllowPartialMatching(false).get().parse(options, args);
+    return DefaultParser.builder()
+        .setAllowPartialMatching(false)
+        .get()
+        .parse(options, options.hasShortOption("D") ? withDefinesApart(args) : args);
   }
 
-  /** Picks the machine by {@code --target}, else by the first file's extension, else the first. */
-  private static Command choose(List<Command> named, CommandLine line) {
-    List<String> targets =
-        named.stream().map(command -> command.syntax().target().spelling()).toList();
-    if (line.hasOption(Flags.TARGET)) {
-      return named.get(
-          targets.indexOf(Flags.choice(line, Flags.TARGET, targets.toArray(String[]::new))));
+  /** The parser would take {@code -DN=4} for an option named DN. */
+  private static String[] withDefinesApart(String[] args) {
+    List<String> apart = new ArrayList<>();
+    for (String arg : args) {
+      boolean joined = arg.length() > 2 && (arg.startsWith("-D") || arg.startsWith("-I"));
+      apart.addAll(joined ? List.of(arg.substring(0, 2), arg.substring(2)) : List.of(arg));
     }
+    return apart.toArray(String[]::new);
+  }
+
+  /**
+   * Picks the machine by {@code --target}, else by the first file's extension, else the first. A
+   * kernel goes to the command for kernels, whatever its target.
+   */
+  private static Command choose(List<Command> named, CommandLine line) {
     String file = line.getArgList().isEmpty() ? "" : line.getArgList().getFirst();
-    return named.stream()
-        .filter(command -> command.syntax().target().owns(file))
-        .findFirst()
-        .orElse(named.getFirst());
+    Command owner = named.getFirst();
+    Map<String, Command> byTarget = new LinkedHashMap<>();
+    for (Command command : named) {
+      Target target = command.syntax().target();
+      owner = target.owns(file) ? command : owner;
+      for (String spelling : target.spellings()) {
+        byTarget.put(spelling, command);
+      }
+    }
+    if (!line.hasOption(Flags.TARGET) || owner.syntax().target() == Target.KERNEL) {
+      return owner;
+    }
+    return requireNonNull(
+        byTarget.get(Flags.choice(line, Flags.TARGET, byTarget.keySet().toArray(String[]::new))));
   }
 
   private static void validate(Command.Syntax syntax, CommandLine line) {

@@ -3,19 +3,24 @@ package dev.lockstep.cli;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** The machines, and the extensions of their files. */
+/** The kinds of file, by their extensions, and the names that {@code --target} has for each. */
 public enum Target {
-  MNCORE2(".vsm .asm"),
-  VC4(".qasm .hex .bin");
+  MNCORE2(".vsm .asm", "mncore2"),
+  VC4(".qasm .hex .bin", "vc4"),
+  /** OpenCL C, for which {@code --target} picks a device and not a command. */
+  KERNEL(".cl", "cpu opencl");
 
   private final String extensions;
+  private final String spellings;
 
-  Target(String extensions) {
+  Target(String extensions, String spellings) {
+    this.spellings = spellings;
     this.extensions = extensions;
   }
 
-  String spelling() {
-    return name().toLowerCase(Locale.ROOT);
+  /** Returns the values of {@code --target}, the default first. */
+  public String[] spellings() {
+    return spellings.split(" ");
   }
 
   String extensions() {

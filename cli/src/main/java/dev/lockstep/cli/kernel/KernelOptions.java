@@ -1,0 +1,69 @@
+package dev.lockstep.cli.kernel;
+
+import dev.lockstep.cli.Flags;
+import dev.lockstep.cli.Target;
+import dev.lockstep.cli.UsageException;
+import dev.lockstep.compiler.Program;
+import dev.lockstep.targets.Device;
+import dev.lockstep.targets.cpu.CpuDevice;
+import dev.lockstep.targets.opencl.OpenClDevice;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.Option;
+import org.jspecify.annotations.Nullable;
+
+/** The options of every command that reads OpenCL C, and what they select. */
+final class KernelOptions {
+  static final Option KERNEL =
+      Flags.valued(null, "kernel", "NAME", "the kernel, if the file has several");
+  private static final Option TARGET =
+      Flags.valued(null, "target", "T", "cpu, the default, or opencl for an installed driver");
+  private static final Option DEVICE =
+      Flags.valued(null, "device", "D", "the driver's device: its number or a part of its name");
+  private static final Option INCLUDE =
+      Flags.valued("I", null, "DIR", "look for included files in DIR");
+  private static final Option DEFINE = Flags.valued("D", null, "NAME[=VALUE]", "define a macro");
+
+  private KernelOptions() {}
+
+  /** Returns a command's own options, followed by the shared ones. */
+  static List<Option> with(Option... own) {
+    return Stream.concat(
+            Stream.of(own), Stream.of(TARGET, DEVICE, INCLUDE, DEFINE, Flags.THREADS, Flags.JSON))
+        .toList();
+  }
+
+  /** Returns the last value of an option, or null. */
+  static @Nullable String last(CommandLine line, Option option) {
+    return line.hasOption(option) ? Flags.all(line, option).getLast() : null;
+  }
+
+  /** Returns what {@code -I} and {@code -D} say. */
+  static Program.Options compiler(CommandLine line) {
+    return new Program.Options(
+        Flags.all(line, INCLUDE).stream().map(Path::of).toList(), Flags.all(line, DEFINE));
+  }
+
+  static String target(CommandLine line) {
+    return Flags.choice(line, TARGET, Target.KERNEL.spellings());
+  }
+
+  /**
+   * Opens the device that {@code --target}, {@code --device} and {@code --threads} name.
+   *
+   * @param printed takes the output of {@code printf}, unless a driver prints it itself
+   */
+  static Device device(CommandLine line, Consumer<String> printed) {
+    int threads = Flags.threads(line);
+    if (target(line).equals("opencl")) {
+      return new OpenClDevice(last(line, DEVICE));
+    }
+    if (line.hasOption(DEVICE)) {
+      throw new UsageException("--device needs --target opencl");
+    }
+    return new CpuDevice(threads, printed);
+  }
+}
