@@ -52,7 +52,7 @@ public final class Flags {
         .toList();
   }
 
-  static String spelling(Option option) {
+  public static String spelling(Option option) {
     return option.hasLongOpt() ? "--" + option.getLongOpt() : "-" + option.getOpt();
   }
 

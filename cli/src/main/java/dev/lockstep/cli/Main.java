@@ -28,7 +28,7 @@ import org.apache.commons.cli.ParseException;
 public final class Main {
   static final int SUCCESS = 0;
   static final int REJECTED = 1;
-  static final int BAD_USAGE = 2;
+  public static final int BAD_USAGE = 2;
 
   private static final List<Command> COMMANDS =
       Stream.of(MnCore2Commands.ALL, Vc4Tools.COMMANDS, Vc4Runners.COMMANDS, KernelCommands.ALL)
@@ -41,7 +41,7 @@ public final class Main {
     System.exit(run(args, standardTerminal()));
   }
 
-  static Terminal standardTerminal() {
+  public static Terminal standardTerminal() {
     return new Terminal(System.in, writer(FileDescriptor.out), writer(FileDescriptor.err));
   }
 
@@ -50,7 +50,7 @@ public final class Main {
   }
 
   /** Runs a command line, and returns its exit status. */
-  static int run(String[] args, Terminal terminal) {
+  public static int run(String[] args, Terminal terminal) {
     int status = REJECTED;
     String problem = "";
     try {

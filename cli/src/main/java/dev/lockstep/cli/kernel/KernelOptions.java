@@ -51,6 +51,10 @@ final class KernelOptions {
     return Flags.choice(line, TARGET, Target.KERNEL.spellings());
   }
 
+  static boolean usesDriver(CommandLine line) {
+    return target(line).equals("opencl");
+  }
+
   /**
    * Opens the device that {@code --target}, {@code --device} and {@code --threads} name.
    *
@@ -58,7 +62,7 @@ final class KernelOptions {
    */
   static Device device(CommandLine line, Consumer<String> printed) {
     int threads = Flags.threads(line);
-    if (target(line).equals("opencl")) {
+    if (usesDriver(line)) {
       return new OpenClDevice(last(line, DEVICE));
     }
     if (line.hasOption(DEVICE)) {

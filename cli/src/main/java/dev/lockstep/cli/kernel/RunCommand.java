@@ -57,6 +57,10 @@ final class RunCommand implements Command {
     TimeLimit limit = TimeLimit.of(line);
     Map<String, String> texts = argumentTexts(line);
     List<Flags.Binding> saves = saves(line, texts);
+    Flags.threads(line);
+    if (KernelOptions.usesDriver(line) && !DriverProcess.isThisOne()) {
+      return DriverProcess.run(line, terminal);
+    }
     boolean json = line.hasOption(Flags.JSON);
     StringBuilder printed = new StringBuilder();
     // Left open after a failure: closing waits for a kernel that may never end.
@@ -115,8 +119,7 @@ final class RunCommand implements Command {
     String text = Flags.all(line, option).getLast();
     // A leading zero after a comma shows a thousands separator, as in 1,024.
     if (!text.matches("[0-9]{1,18}([,x](0|[1-9][0-9]{0,17})){0,2}")) {
-      throw new UsageException(
-          "--" + option.getLongOpt() + " takes " + SIZES + ", not `" + text + "`");
+      throw new UsageException(Flags.spelling(option) + " takes " + SIZES + ", not `" + text + "`");
     }
     return Stream.of(text.split("[,x]"))
         .mapToInt(size -> Math.clamp(Long.parseLong(size), 0, Integer.MAX_VALUE))

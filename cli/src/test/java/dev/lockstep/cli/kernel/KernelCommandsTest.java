@@ -1,6 +1,7 @@
 package dev.lockstep.cli.kernel;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.lockstep.cli.Run;
 import dev.lockstep.core.RawArray;
@@ -199,6 +200,28 @@ class KernelCommandsTest {
     write("none.cl", "int f(int x) { return x + Y; }");
     assertThat(run("compile @none.cl").err()).contains("none.cl:1:27: error");
     assertThat(output("compile @none.cl -DY --json")).contains("\"kernels\":[]");
+  }
+
+  @Test
+  void aCrashOfTheDriverIsAnError() throws IOException {
+    Launched.assumeTarget("opencl");
+    assumeTrue(output("devices").matches("0  [^,]*Portable Computing Language.*"));
+    write("k.cl", "kernel void k(global int *y, long far) { y[far] = 1; }");
+    Run run = run("run @k.cl --target opencl --global 1 --arg y=zeros:1 --arg far=1e15");
+    assertThat(run.status()).isOne();
+    assertThat(run.out()).isEmpty();
+    assertThat(run.err()).contains("k.cl: error: the driver crashed", "--target cpu");
+  }
+
+  @Test
+  void aDriversPrintfStaysOutOfTheJson() {
+    Launched.assumeTarget("opencl");
+    String source = "kernel void k() { printf(\"hello\"); }";
+    assertThat(Run.of(source, "run", "-", "--target", "opencl", "--global", 1).out())
+        .isEqualTo("hello");
+    Run run = Run.of(source, "run", "-", "--target", "opencl", "--global", 1, "--json");
+    assertThat(run.out()).startsWith("{\"kernel\":\"k\"");
+    assertThat(run.err()).contains("hello");
   }
 
   @Test
