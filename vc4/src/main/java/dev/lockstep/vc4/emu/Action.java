@@ -11,9 +11,27 @@ interface Action {
 
   void run(Qpu qpu);
 
+  /** Returns a form that runs faster, but which takes the JIT compiler far longer. */
+  default Action inlined() {
+    return this;
+  }
+
+  /** Applies an operation to all lanes. */
+  record Compute(Loops loops, int to, int x, int y) implements Action {
+    @Override
+    public void run(Qpu qpu) {
+      loops.all(qpu.vectors[to], qpu.vectors[x], qpu.vectors[y]);
+    }
+
+    @Override
+    public Action inlined() {
+      return qpu -> loops.allInline(qpu.vectors[to], qpu.vectors[x], qpu.vectors[y]);
+    }
+  }
+
   /**
-   * Keeps a bulky action out of translated code, where the JIT compiler would spend longer on each
-   * copy than it saves. It does not fold the field of a plain class, and so makes a call.
+   * Keeps a bulky action out of a first translation. The JIT compiler does not fold the field of a
+   * plain class, and so makes a call.
    */
   final class Apart implements Action {
     private final Action action;
@@ -25,6 +43,11 @@ interface Action {
     @Override
     public void run(Qpu qpu) {
       action.run(qpu);
+    }
+
+    @Override
+    public Action inlined() {
+      return action;
     }
   }
 

@@ -22,6 +22,9 @@ final class Block {
   /** Longer methods exceed what the JIT compiler inlines. */
   private static final int MAX_LENGTH = 32;
 
+  /** After this many times the runs that earned a translation, everything is worth inlining. */
+  private static final int HOTTER = 20;
+
   /** In a count of delay slots, those of a thread's end are multiples of this. */
   private static final int END_SLOT = Chip.BRANCH_DELAY_SLOTS + 1;
 
@@ -32,7 +35,7 @@ final class Block {
   final boolean endsThread;
 
   private @Nullable Translation translation;
-  private long interpreted;
+  private long runs;
 
   /** Decodes from an address that is in memory. */
   Block(Memory memory, int address, int dueAtEntry) {
@@ -129,11 +132,12 @@ final class Block {
     if (qpu.index > 0 && instructions[qpu.index].waits().length == 0) {
       return interpret(qpu, instructions.length);
     }
-    if (translation == null) {
-      if (interpreted++ < translateAfter) {
-        return interpret(qpu, instructions.length);
-      }
-      translation = Translation.of(instructions);
+    long run = runs++;
+    if (run < translateAfter) {
+      return interpret(qpu, instructions.length);
+    }
+    if (translation == null || run == HOTTER * translateAfter + 1) {
+      translation = Translation.of(instructions, translation != null);
     }
     return translation.run(qpu, qpu.index);
   }

@@ -18,10 +18,7 @@ final class LoopTemplate extends Loops {
     }
   }
 
-  /**
-   * Written out, because for a simple operation setting up a loop costs as much as its turns. It is
-   * also too long to be inlined, so it is compiled once and translated blocks stay small.
-   */
+  /** Written out, it is too long to be inlined, and so is compiled once for all blocks. */
   @Override
   void all(int[] to, int[] x, int[] y) {
     to[15] = OPERATION.result().applyAsInt(x[15], y[15]);
@@ -51,7 +48,7 @@ final class LoopTemplate extends Loops {
   }
 
   @Override
-  void allFloats(int[] to, int[] x, int[] y) {
+  void allInline(int[] to, int[] x, int[] y) {
     for (int lane = 0; lane < LANES; lane++) {
       to[lane] = OPERATION.result().applyAsInt(x[lane], y[lane]);
     }

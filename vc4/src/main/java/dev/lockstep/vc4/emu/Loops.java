@@ -23,8 +23,8 @@ abstract class Loops {
 
   abstract void all(int[] to, int[] x, int[] y);
 
-  /** Does the same as {@link #all}, and is faster for lane methods with branches. */
-  abstract void allFloats(int[] to, int[] x, int[] y);
+  /** Does the same as {@link #all}, but is short enough to be inlined. */
+  abstract void allInline(int[] to, int[] x, int[] y);
 
   /** Leaves the lanes outside a mask as they are. */
   abstract void some(int[] to, int[] x, int[] y, int mask);

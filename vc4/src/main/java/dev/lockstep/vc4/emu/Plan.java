@@ -28,22 +28,11 @@ final class Plan {
   void compute(Operation operation, int to, int x, int y, When when) {
     Loops loops = Loops.of(operation);
     if (when.isAlways()) {
-      add(qpu -> loops.all(qpu.vectors[to], qpu.vectors[x], qpu.vectors[y]));
+      add(new Action.Compute(loops, to, x, y));
     } else {
       add(
           new Action.Apart(
               qpu -> loops.some(qpu.vectors[to], qpu.vectors[x], qpu.vectors[y], when.lanes(qpu))));
-    }
-  }
-
-  void compute(Share.Work work, int to, When when) {
-    int x = work.x();
-    int y = work.y();
-    if (work.givesFloat() && when.isAlways()) {
-      Loops loops = Loops.of(work.operation());
-      add(qpu -> loops.allFloats(qpu.vectors[to], qpu.vectors[x], qpu.vectors[y]));
-    } else {
-      compute(work.operation(), to, x, y, when);
     }
   }
 

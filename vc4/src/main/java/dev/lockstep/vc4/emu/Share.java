@@ -170,7 +170,7 @@ final class Share {
     if (rotation >= 0) {
       rotate(lanes);
     } else if (!work.isMove()) {
-      plan.compute(work, result, lanes);
+      plan.compute(work.operation(), result, x, y, lanes);
     } else if (isDirect || x == doomed || x == written()) {
       plan.move(result, x, lanes);
     } else {
@@ -208,7 +208,7 @@ final class Share {
     int to = result;
     int from = work.isMove() ? work.x() : Slot.SCRATCH;
     if (!work.isMove()) {
-      plan.compute(work, from, When.ALWAYS);
+      plan.compute(work.operation(), from, work.x(), work.y(), When.ALWAYS);
     }
     boolean isFull =
         Math.min(work.x(), work.y()) >= Slot.R0 && Math.max(work.x(), work.y()) < Slot.R4;

@@ -33,8 +33,8 @@ abstract class Translation {
   /** Runs from an index to the end or a stall, and returns the index that it reached. */
   abstract int run(Qpu qpu, int from);
 
-  static Translation of(Decoded[] instructions) {
-    Writer writer = new Writer(instructions);
+  static Translation of(Decoded[] instructions, boolean inlinesAll) {
+    Writer writer = new Writer(instructions, inlinesAll);
     byte[] code = ClassFile.of().build(Writer.SELF, writer::write);
     return Loops.define(Translation.class, code, writer.constants.toArray());
   }
@@ -49,10 +49,12 @@ abstract class Translation {
     private static final int FROM_LOCAL = 2;
 
     private final Decoded[] instructions;
+    private final boolean inlinesAll;
     private final List<Object> constants = new ArrayList<>();
 
-    Writer(Decoded[] instructions) {
+    Writer(Decoded[] instructions, boolean inlinesAll) {
       this.instructions = instructions;
+      this.inlinesAll = inlinesAll;
     }
 
     void write(ClassBuilder type) {
@@ -99,7 +101,7 @@ abstract class Translation {
         code.aload(QPU_LOCAL).loadConstant(index).putfield(QPU, "index", CD_int);
       }
       for (Action action : instruction.actions()) {
-        call(code, action, "run", CD_void);
+        call(code, inlinesAll ? action.inlined() : action, "run", CD_void);
       }
     }
 
