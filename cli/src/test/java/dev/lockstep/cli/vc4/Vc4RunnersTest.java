@@ -9,6 +9,7 @@ import dev.lockstep.core.TensorFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -107,5 +108,17 @@ class Vc4RunnersTest {
     assertThat(run("", "fft % %y.npy -o %z.npy --inverse").status()).isZero();
     RawArray back = TensorFile.readNpy(folder.resolve("z.npy"));
     assertThat(back.real(64)).isBetween(255.9, 256.1);
+  }
+
+  @Test
+  void theApiExamplePrintsWhatTheManualShows() throws IOException {
+    ProcessBuilder launcher =
+        new ProcessBuilder(
+            System.getProperty("java.home") + "/bin/java", EXAMPLES + "/Collatz.java");
+    launcher.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+    List<String> printed =
+        launcher.redirectErrorStream(true).start().inputReader().lines().toList();
+    assertThat(printed).contains("[0, 1, 7, 2, 5, 8, 16, 3, 19, 6, 14, 9, 9, 17, 17, 4]");
+    assertThat(Files.readAllLines(EXAMPLES.resolve("../../docs/vc4.md"))).containsSequence(printed);
   }
 }
