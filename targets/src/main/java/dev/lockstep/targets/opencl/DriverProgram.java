@@ -38,7 +38,7 @@ final class DriverProgram {
               + "#line 1 \""
               + BuildLog.MAIN_FILE
               + "\"\n"
-              + includes.source();
+              + includes.redirected(source);
       handle =
           Driver.create(
               Driver.NOWHERE,
@@ -55,7 +55,7 @@ final class DriverProgram {
         throw BuildLog.errors(log.isEmpty() ? CL.stringFor_errorCode(status) : log, source);
       }
     } catch (IOException e) {
-      throw InputException.ofFile(source.name(), "link to the folders of", e);
+      throw InputException.ofFile(source.name(), "copy the headers of", e);
     }
   }
 

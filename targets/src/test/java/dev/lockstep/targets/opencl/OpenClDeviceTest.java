@@ -140,6 +140,24 @@ class OpenClDeviceTest {
     assertThat(y).containsExactly(125);
   }
 
+  /** Drivers would take the module's own pom.xml, from the working folder. */
+  @Test
+  void headersAreFoundAsOurOwnPreprocessorFindsThem() throws IOException {
+    Path headers = Files.createDirectory(folder.resolve("i n"));
+    Files.writeString(headers.resolve("pom.xml"), "#define A 4\n#include \"../near.h\"\n");
+    Files.writeString(headers.resolve("named.h"), "#define B 30\n");
+    Files.writeString(
+        folder.resolve("near.h"), "#pragma once\n#include <pom.xml>\nint f() { return A; }");
+    Path file =
+        Files.writeString(
+            folder.resolve("k.cl"),
+            "#include \"near.h\"\n#include NAME\nkernel void k(global int *y) { *y = f() + B; }");
+    Program.Options options = new Program.Options(List.of(headers), List.of("NAME=\"named.h\""));
+    int[] y = new int[1];
+    device.build(Program.compile(Source.read(file), options), "k").launch(Grid.of(1), y);
+    assertThat(y).containsExactly(34);
+  }
+
   @Test
   void theDriversErrorsPointAtTheUsersLines() throws IOException {
     Path sources = Files.createDirectory(folder.resolve("a b"));
