@@ -67,4 +67,12 @@ public record Region(List<Node> nodes, List<Value> yields, int depth) {
               node.regions().getFirst().yields().get(i), node.regions().getLast().yields().get(i)));
     }
   }
+
+/** Returns the values that a node, or any inside it, takes from outside it. */
+  public static List<Value> imports(Node node) {
+    List<Value> imports = new ArrayList<>();
+    int inside = node.regions().isEmpty() ? Integer.MAX_VALUE : node.regions().getFirst().depth();
+    walk(node, inner -> uses(inner).stream().filter(value -> value.depth() < inside).forEach(imports::add));
+    return imports;
+  }
 }

@@ -102,7 +102,7 @@ final class Launch {
   }
 
   private void run(Tile tile, long from, long to) {
-    Stage[] stages = tile.pace.choose();
+    Stage[] stages = tile.pace.choose(tile);
     long start = System.nanoTime();
     long items = 0;
     long number = from;

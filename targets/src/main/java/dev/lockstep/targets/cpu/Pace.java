@@ -14,7 +14,11 @@ final class Pace {
   private static final long HOPEFUL_NANOS = 700_000_000;
   private static final double COLD_NANOS_PER_NODE = 10;
 
+  private static final int EMPTY_CALLS = 2100;
+  private static final int EMPTY_CALLS_AT_ONCE = 700;
+
   private final Variant variant;
+  private int emptyCalls;
   private boolean favoursVectors;
   private boolean probing;
   private double nanosPerItem;
@@ -39,10 +43,16 @@ final class Pace {
     return nanosPerItem;
   }
 
-  Stage[] choose() {
+  Stage[] choose(Tile tile) {
     Stage[] vector = variant.vector();
     probing = vector != null && credit > 0 && !probing;
-    return (vector != null && favoursVectors != probing) ? vector : variant.scalar;
+    if (vector == null || favoursVectors == probing) {
+      return variant.scalar;
+    }
+    if (variant.hasLoops && emptyCalls < EMPTY_CALLS) {
+      promote(vector, tile);
+    }
+    return vector;
   }
 
   void record(long items, long nanos) {
@@ -56,6 +66,15 @@ final class Pace {
     if (variant.mode == CpuDevice.Mode.ADAPTIVE && scalarNanos > WORTH_VECTORS_NANOS) {
       variant.askForVectors();
       credit = Math.min(credit + nanos * share(), 1);
+    }
+  }
+
+  /** The JIT compiler takes a whole method only after many calls, however long each is. Until then its loops box their vectors. */
+  private void promote(Stage[] stages, Tile tile) {
+    for (int call = 0; call < EMPTY_CALLS_AT_ONCE; call++, emptyCalls++) {
+      for (Stage stage : stages) {
+        stage.run(tile, 0, 0);
+      }
     }
   }
 

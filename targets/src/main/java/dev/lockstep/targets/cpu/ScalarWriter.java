@@ -69,7 +69,7 @@ class ScalarWriter {
   }
 
   /** Writes a node that has no region, and leaves its result on the stack. */
-  final void step(Node node) {
+  private void step(Node node) {
     if (node instanceof Value value) {
       operation(value);
     } else if (node instanceof Node.Check check) {

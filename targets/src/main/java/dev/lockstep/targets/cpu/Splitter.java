@@ -31,14 +31,16 @@ import org.jspecify.annotations.Nullable;
 final class Splitter {
   private static final int ACCESS_SIZE = 4;
   private static final int MOST_RECOMPUTED = 12;
-  private static final int NEVER = 1 << 20;
+  private static final int SMALLEST_BUDGET = 40;
+private static final int NEVER = 1 << 20;
 
   private final Kernel kernel;
   private final Storage storage;
   private final int budget;
   private final Shapes inGroup;
   private final Shapes inRow;
-  private final List<Piece> pieces = new ArrayList<>();
+  private final List<Memory> added = new ArrayList<>();
+private final List<Piece> pieces = new ArrayList<>();
   private final Map<Value, Memory> slots = new HashMap<>();
   private final Map<Value, Integer> costs = new HashMap<>();
 
@@ -58,12 +60,18 @@ final class Splitter {
     inRow = new Shapes(kernel, 0);
   }
 
-  static Split split(Kernel kernel, Storage storage, int budget) {
-    Splitter splitter = new Splitter(kernel, storage, budget);
-    List<Step> steps = splitter.steps(kernel.body(), List.of(), null);
-    splitter.pieces.forEach(splitter::findSlots);
-    return new Split(
-        steps, splitter.pieces.stream().map(piece -> splitter.new Stage(piece).run()).toList());
+  /** Cuts to a size, or finer if what crosses the cuts makes a stage much larger than that. */
+  static Split split(Kernel kernel, Storage storage, int size) {
+    for (int budget = size; ; budget = budget * 3 / 4) {
+      Splitter splitter = new Splitter(kernel, storage, budget);
+      List<Step> steps = splitter.steps(kernel.body(), List.of(), null);
+      splitter.pieces.forEach(splitter::findSlots);
+      List<Kernel> stages = splitter.pieces.stream().map(piece -> splitter.new Stage(piece).run()).toList();
+      if (budget < SMALLEST_BUDGET || stages.stream().allMatch(stage -> stage.body().nodes().stream().mapToLong(Splitter::size).sum() <= size * 6L / 5)) {
+        return new Split(steps, stages);
+      }
+      splitter.added.forEach(storage::drop);
+    }
   }
 
   /** Returns a node's share of a method, which is more than any has if there is a barrier in it. */
@@ -130,8 +138,13 @@ final class Splitter {
         : node instanceof Node.Load load && inGroup.isUniform(load.result());
   }
 
+  private Memory newSlot(Type type, boolean shared) {
+    added.add(storage.slot(type, shared));
+    return added.getLast();
+  }
+
   private Memory slot(Value value) {
-    return slots.computeIfAbsent(value, _ -> storage.slot(value.type(), inGroup.isUniform(value)));
+    return slots.computeIfAbsent(value, _ -> newSlot(value.type(), inGroup.isUniform(value)));
   }
 
   private List<Export> exports(List<Value> values, List<Memory> targets) {
@@ -145,11 +158,11 @@ final class Splitter {
   }
 
   private @Nullable Memory maskFor(Value condition) {
-    return inGroup.isUniform(condition) ? null : storage.slot(Type.BOOL, false);
+    return inGroup.isUniform(condition) ? null : newSlot(Type.BOOL, false);
   }
 
   private void branch(Node.If branch, List<Node> before, @Nullable Memory mask, List<Step> steps) {
-    Memory condition = storage.slot(Type.BOOL, inGroup.isUniform(branch.condition()));
+    Memory condition = newSlot(Type.BOOL, inGroup.isUniform(branch.condition()));
     Memory inner = maskFor(branch.condition());
     cut(before, List.of(new Export(branch.condition(), condition)), mask, steps);
     for (int truth = 1; truth >= 0; truth--) {
@@ -168,11 +181,11 @@ final class Splitter {
   }
 
   private void loop(Node.Loop loop, List<Node> before, @Nullable Memory mask, List<Step> steps) {
-    Memory again = storage.slot(Type.BOOL, inGroup.isUniform(loop.again()));
+    Memory again = newSlot(Type.BOOL, inGroup.isUniform(loop.again()));
     Memory inner = maskFor(loop.again());
     List<Memory> next =
         loop.carried().stream()
-            .map(value -> storage.slot(value.type(), inGroup.isUniform(value)))
+            .map(value -> newSlot(value.type(), inGroup.isUniform(value)))
             .toList();
     cut(before, exports(loop.inputs(), slots(loop.carried())), mask, steps);
     List<Export> exports = new ArrayList<>(exports(loop.next(), next));
@@ -225,7 +238,7 @@ final class Splitter {
   private void findSlots(Piece piece) {
     Set<Value> present = new HashSet<>();
     for (Node node : piece.nodes()) {
-      imports(node).forEach(value -> require(value, present));
+      Region.imports(node).forEach(value -> require(value, present));
       present.addAll(node.results());
     }
     piece.exports().forEach(export -> require(export.value(), present));
@@ -240,19 +253,6 @@ final class Splitter {
     } else {
       slot(value);
     }
-  }
-
-  /** Returns the values that a node, or any inside it, takes from outside it. */
-  private static List<Value> imports(Node node) {
-    List<Value> imports = new ArrayList<>();
-    int inside = node.regions().isEmpty() ? Integer.MAX_VALUE : node.regions().getFirst().depth();
-    Region.walk(
-        node,
-        inner ->
-            Region.uses(inner).stream()
-                .filter(value -> value.depth() < inside)
-                .forEach(imports::add));
-    return imports;
   }
 
   /** Makes a piece into a kernel. */
@@ -273,7 +273,7 @@ final class Splitter {
           mask == null ? out.truth(true) : read(mask, Type.BOOL),
           () -> {
             for (Node node : piece.nodes()) {
-              imports(node).forEach(this::fetch);
+              Region.imports(node).forEach(this::fetch);
               node(node);
               node.results().stream()
                   .filter(slots::containsKey)

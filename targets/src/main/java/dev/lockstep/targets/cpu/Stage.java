@@ -15,9 +15,6 @@ import java.util.stream.IntStream;
  * number of a node, and {@code x} and {@code y} are a work-item's place in its tile.
  */
 abstract class Stage {
-  /** The most inputs of a node that goes lane by lane, and its result. */
-  static final int SCRATCH_VECTORS = 4;
-
   static final int[] LANE_NUMBERS = IntStream.range(0, Tile.MOST_LANES).toArray();
 
   int lanes;

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Tile {
   static final int MOST_LANES = 16;
+static final int SCRATCH_VECTORS = 16;
 
   final Pace pace;
   final @Nullable Object[] arrays;
@@ -38,7 +39,7 @@ final class Tile {
   /** Room for the lanes of a few vectors of each type, by {@link Cell}. */
   final Object[] scratch =
       Stream.of(Cell.values())
-          .map(cell -> Buffers.allocate(cell, Stage.SCRATCH_VECTORS * MOST_LANES))
+          .map(cell -> Buffers.allocate(cell, SCRATCH_VECTORS * MOST_LANES))
           .toArray();
 
   private final Variant variant;

@@ -16,13 +16,7 @@ final class Variant {
   /** The JIT compiler leaves longer methods to the JVM's interpreter. */
   private static final int MOST_CODE_BYTES = 8000;
 
-  private static final int SMALLEST_METHOD = 16;
-
-  /**
-   * Calls with nothing to do count toward compiling the whole method, where turns of a loop would
-   * compile only that loop.
-   */
-  private static final int EMPTY_CALLS = 1200;
+  
 
   final Setting setting;
   final Storage storage;
@@ -53,18 +47,10 @@ final class Variant {
     List<Node> nodes = kernel.body().all();
     size = nodes.size();
     hasLoops = nodes.stream().anyMatch(node -> node instanceof Node.Loop);
-    Splitter.Split split;
-    List<StageClass> classes;
-    int budget = options.methodSize();
-    do {
-      split = Splitter.split(kernel, storage, budget);
-      classes = split.stages().stream().map(stage -> StageClass.scalar(stage, storage)).toList();
-      budget /= 2;
-    } while (budget >= SMALLEST_METHOD
-        && classes.stream().anyMatch(made -> made.codeBytes() > MOST_CODE_BYTES));
+    Splitter.Split split = Splitter.split(kernel, storage, options.methodSize());
     steps = split.steps();
     stages = split.stages();
-    scalar = classes.stream().map(StageClass::load).toArray(Stage[]::new);
+    scalar = stages.stream().map(stage -> StageClass.scalar(stage, storage).load()).toArray(Stage[]::new);
     if (mode == CpuDevice.Mode.VECTOR) {
       makeVectors();
     }
@@ -95,16 +81,13 @@ final class Variant {
       return;
     }
     Stage[] made = scalar.clone();
-    Tile idle = new Tile(this);
+    
     for (int i = 0; i < made.length; i++) {
       StageClass generated =
           StageClass.vector(
               stages.get(i), storage, setting.isGrouped() ? setting.extent(0) : Integer.MAX_VALUE);
       made[i] = generated.codeBytes() > MOST_CODE_BYTES ? made[i] : generated.load();
-      for (int call = 0; call < EMPTY_CALLS; call++) {
-        made[i].run(idle, 0, 0);
       }
-    }
     vector = made;
   }
 }

@@ -146,42 +146,41 @@ record VectorMemory(Code code, VectorApi api, Lanes lanes, Shapes shapes, Vector
   }
 
   private void store(Node.Store store, Cell element) {
-    CodeBuilder out = code.out;
-    Access place = store.place();
-    int index = index(place);
+    int index = index(store.place());
     lanes.push(store.value());
     if (element.isNarrow()) {
       api.convert(Cell.I32, element, false);
     } else {
-      api.bitcast(place.cell(), element);
+      api.bitcast(store.place().cell(), element);
     }
     int vector = code.keep(TypeKind.REFERENCE);
+    Runnable all =
+        () -> {
+          code.out.aload(vector);
+          code.array(store.place().memory()).iload(index);
+          whole(store, index, () -> api.store(element));
+        };
     if (!writer.isMasked()) {
-      out.aload(vector);
-      code.array(place.memory()).iload(index);
-      whole(store, index, () -> api.store(element));
+      all.run();
       return;
     }
-    Label awkward = unlessInside(place, index);
-    // Few machines store some of the bytes or shorts of a vector.
-    if (element.isNarrow()) {
-      writer.active();
-      out.loadConstant(lanes.all()).lcmp().ifne(awkward);
-    }
-    writer.either(
-        awkward,
+    Label partial = code.out.newLabel();
+    writer.active();
+    code.out.loadConstant(lanes.all()).lcmp().ifne(partial);
+    // Few machines store only some of the bytes or shorts of a vector.
+    writer.either(partial, all, () -> lanes.apart(element.isNarrow() ? () -> writer.laneByLane(store) : () -> storeSome(store, element, index, vector)));
+  }
+
+  private void storeSome(Node.Store store, Cell element, int index, int vector) {
+    writer.either(unlessInside(store.place(), index),
         () -> {
-          out.aload(vector);
-          code.array(place.memory()).iload(index);
-          if (element.isNarrow()) {
-            api.store(element);
-          } else {
-            api.maskOfBits(element, writer::active);
-            api.store(element, VectorApi.MASK);
-          }
+          code.out.aload(vector);
+          code.array(store.place().memory()).iload(index);
+          api.maskOfBits(element, writer::active);
+          api.store(element, VectorApi.MASK);
         },
         () -> {
-          out.aload(vector);
+          code.out.aload(vector);
           code.scratch(element).iconst_0();
           api.store(element);
           edge(store, index, element);

@@ -1,5 +1,7 @@
 package dev.lockstep.targets.cpu;
 
+import dev.lockstep.compiler.ir.Op;
+
 import static java.lang.constant.ConstantDescs.CD_Long;
 import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_long;
@@ -30,11 +32,15 @@ import java.util.function.Consumer;
 final class VectorWriter extends ScalarWriter {
   private static final int UNMASKED = -1;
 
+/** About how many operations on vectors a scattered access loses the time of. */
+private static final int SCATTER_COST = 4;
+
   private final Shapes shapes;
   private final VectorApi api;
   private final Lanes lanes;
   private final VectorOps ops;
   private final VectorMemory memory;
+private final ScalarWriter scalarWriter;
 
   /** The local variable with the active lanes. */
   private int active = UNMASKED;
@@ -42,6 +48,7 @@ final class VectorWriter extends ScalarWriter {
   VectorWriter(Code code, Kernel stage, Shapes shapes) {
     super(code, stage);
     this.shapes = shapes;
+scalarWriter = new ScalarWriter(code, stage);
     api = new VectorApi(out, code.lanes);
     lanes = new Lanes(code, api, shapes, this);
     ops = new VectorOps(code, api, lanes, shapes, this);
@@ -80,7 +87,7 @@ final class VectorWriter extends ScalarWriter {
     }
   }
 
-  private Runnable firstOf(int bits) {
+  Runnable firstOf(int bits) {
     return () ->
         out.lload(bits)
             .invokestatic(CD_Long, "numberOfTrailingZeros", MethodTypeDesc.of(CD_int, CD_long))
@@ -89,6 +96,9 @@ final class VectorWriter extends ScalarWriter {
 
   /** Returns the variable of the active lanes in which a condition has a truth. */
   private int where(Value condition, boolean truth) {
+    if (condition.op() == Op.NOT) {
+      return where(condition.operand(0), !truth);
+    }
     lanes.push(condition);
     if (!truth) {
       out.loadConstant(lanes.all()).lxor();
@@ -122,78 +132,8 @@ final class VectorWriter extends ScalarWriter {
     out.athrow().labelBinding(holds);
   }
 
-  /** Runs a node's scalar code for each active lane, with its inputs and its result in arrays. */
-  private void laneByLane(Node node) {
-    Map<Value, Integer> spilled = new LinkedHashMap<>();
-    for (Value input : node.inputs().stream().filter(shapes::isVarying).distinct().toList()) {
-      Cell element = Cell.of(input.type());
-      spilled.put(input, room(element, spilled.size() + 1));
-      lanes.push(input);
-      out.aload(requireNonNull(spilled.get(input))).loadConstant(start(spilled.size()));
-      api.store(element);
-    }
-    Cell given = node.results().isEmpty() ? null : Cell.of(node.results().getFirst().type());
-    int results = given == null ? 0 : room(given, 0);
-    out.iconst_0();
-    int lane = code.keep(TypeKind.INT);
-    Label top = out.newBoundLabel();
-    Label next = out.newLabel();
-    if (isMasked()) {
-      out.lload(active).l2i().iload(lane).ishr().iconst_1().iand().ifeq(next);
-    }
-    Map<Value, Integer> firstLanes = new HashMap<>(code.scalars);
-    bindLane(node, spilled, lane);
-    code.asLane(() -> out.iload(lane).iadd(), () -> step(node));
-    code.scalars.clear();
-    code.scalars.putAll(firstLanes);
-    if (given != null) {
-      int result = code.keep(Code.kind(given));
-      out.aload(results)
-          .iload(lane)
-          .loadLocal(Code.kind(given), result)
-          .arrayStore(Code.kind(given));
-    }
-    out.labelBinding(next).iinc(lane, 1).iload(lane).loadConstant(code.lanes).if_icmplt(top);
-    if (given != null) {
-      api.load(given, () -> out.aload(results).iconst_0());
-      lanes.pop(node.results().getFirst(), given.type());
-    }
-  }
-
-  /**
-   * Returns the variable of an array for the lanes of a node's nth vector. Only {@code printf} has
-   * more than the tile has room for.
-   */
-  private int room(Cell element, int nth) {
-    if (nth < Stage.SCRATCH_VECTORS) {
-      code.scratch(element);
-    } else {
-      out.loadConstant(code.lanes).newarray(Code.kind(element));
-    }
-    return code.keep(TypeKind.REFERENCE);
-  }
-
-  private int start(int nth) {
-    return nth < Stage.SCRATCH_VECTORS ? nth * code.lanes : 0;
-  }
-
-  private void bindLane(Node node, Map<Value, Integer> spilled, int lane) {
-    List<Value> order = List.copyOf(spilled.keySet());
-    for (Value input :
-        node.inputs().stream().filter(value -> !shapes.isUniform(value)).distinct().toList()) {
-      Integer array = spilled.get(input);
-      if (array != null) {
-        out.aload(array)
-            .iload(lane)
-            .loadConstant(start(order.indexOf(input) + 1))
-            .iadd()
-            .arrayLoad(Code.kind(input.type()));
-      } else {
-        scalar(input);
-        out.iload(lane).loadConstant((int) shapes.step(input)).imul().iadd();
-      }
-      code.scalars.put(input, code.keep(Code.kind(input.type())));
-    }
+  void laneByLane(Node node) {
+    new LaneLoop(code, api, lanes, shapes, this).write(node, scalarWriter);
   }
 
   @Override
@@ -289,10 +229,25 @@ final class VectorWriter extends ScalarWriter {
         });
   }
 
+  /** A vector gains nothing on such a loop, as on a walk over a graph, and pays for its idle lanes. */
+  private boolean isMostlyScattered(Node.Loop loop) {
+    int balance = 0;
+    for (Node node : loop.body().all()) {
+      Access place = node.place();
+      long step = place == null ? 0 : shapes.step(place.offset());
+      balance += place != null ? (step == 0 || step == 1 ? -1 : SCATTER_COST) : node instanceof Value value ? -value.op().cost() : 0;
+    }
+    return balance > 0;
+  }
+
   @Override
   void loop(Node.Loop loop) {
     if (shapes.isUniform(loop.again())) {
       super.loop(loop);
+      return;
+    }
+    if (isMostlyScattered(loop)) {
+      laneByLane(loop);
       return;
     }
     assign(loop.carried(), loop.inputs());
