@@ -29,6 +29,8 @@
 
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
+    <!-- For the tests, as in the launcher. -->
+    <argLine>--enable-native-access=ALL-UNNAMED --add-exports=java.base/jdk.internal.module=ALL-UNNAMED</argLine>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
   </properties>

@@ -68,11 +68,14 @@ public record Region(List<Node> nodes, List<Value> yields, int depth) {
     }
   }
 
-/** Returns the values that a node, or any inside it, takes from outside it. */
+  /** Returns the values that a node, or any inside it, takes from outside it. */
   public static List<Value> imports(Node node) {
     List<Value> imports = new ArrayList<>();
     int inside = node.regions().isEmpty() ? Integer.MAX_VALUE : node.regions().getFirst().depth();
-    walk(node, inner -> uses(inner).stream().filter(value -> value.depth() < inside).forEach(imports::add));
+    walk(
+        node,
+        inner ->
+            uses(inner).stream().filter(value -> value.depth() < inside).forEach(imports::add));
     return imports;
   }
 }

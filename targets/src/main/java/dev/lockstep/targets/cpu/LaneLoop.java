@@ -1,5 +1,7 @@
 package dev.lockstep.targets.cpu;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lockstep.compiler.ir.Cell;
 import dev.lockstep.compiler.ir.Node;
 import dev.lockstep.compiler.ir.Region;
@@ -13,18 +15,26 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
-/** Runs a node's scalar code for each active lane of a vector, with its inputs and its results in arrays. */
+/**
+ * Runs a node's scalar code for each active lane of a vector, with its inputs and its results in
+ * arrays.
+ */
 record LaneLoop(Code code, VectorApi api, Lanes lanes, Shapes shapes, VectorWriter writer) {
-  /** Where the lanes of a value are: from {@code start} in an array, or for a condition in the bits of a long. */
+  /**
+   * Where the lanes of a value are: from {@code start} in an array, or for a condition in the bits
+   * of a long.
+   */
   private record Spill(int slot, int start) {}
 
   void write(Node node, ScalarWriter scalar) {
     CodeBuilder out = code.out;
-    List<Value> inputs = Region.imports(node).stream().filter(value -> !shapes.isUniform(value)).distinct().toList();
+    List<Value> inputs =
+        Region.imports(node).stream().filter(value -> !shapes.isUniform(value)).distinct().toList();
     Map<Value, Spill> spills = new HashMap<>();
-    inputs.stream().filter(shapes::isVarying).forEach(input -> spills.put(input, spill(input, spills.size())));
+    inputs.stream()
+        .filter(shapes::isVarying)
+        .forEach(input -> spills.put(input, spill(input, spills.size())));
     node.results().forEach(result -> spills.put(result, room(result, spills.size())));
     writer.active();
     int waiting = code.keep(TypeKind.LONG);
@@ -43,7 +53,16 @@ record LaneLoop(Code code, VectorApi api, Lanes lanes, Shapes shapes, VectorWrit
     code.scalars.clear();
     code.scalars.putAll(firstLanes);
     if (writer.isMasked()) {
-      out.lload(waiting).dup2().lconst_1().lsub().land().dup2().lstore(waiting).lconst_0().lcmp().ifne(top);
+      out.lload(waiting)
+          .dup2()
+          .lconst_1()
+          .lsub()
+          .land()
+          .dup2()
+          .lstore(waiting)
+          .lconst_0()
+          .lcmp()
+          .ifne(top);
     } else {
       out.iinc(lane, 1).iload(lane).loadConstant(code.lanes).if_icmplt(top);
     }
@@ -58,7 +77,8 @@ record LaneLoop(Code code, VectorApi api, Lanes lanes, Shapes shapes, VectorWrit
     } else {
       code.out.loadConstant(code.lanes).newarray(Code.kind(value.type()));
     }
-    return new Spill(code.keep(Lanes.kind(value.type())), nth < Tile.SCRATCH_VECTORS ? nth * code.lanes : 0);
+    return new Spill(
+        code.keep(Lanes.kind(value.type())), nth < Tile.SCRATCH_VECTORS ? nth * code.lanes : 0);
   }
 
   private Spill spill(Value input, int nth) {
@@ -81,7 +101,11 @@ record LaneLoop(Code code, VectorApi api, Lanes lanes, Shapes shapes, VectorWrit
     } else if (input.type() == Type.BOOL) {
       out.lload(spill.slot()).l2i().iload(lane).ishr().iconst_1().iand();
     } else {
-      out.aload(spill.slot()).iload(lane).loadConstant(spill.start()).iadd().arrayLoad(Code.kind(input.type()));
+      out.aload(spill.slot())
+          .iload(lane)
+          .loadConstant(spill.start())
+          .iadd()
+          .arrayLoad(Code.kind(input.type()));
     }
     code.scalars.put(input, code.keep(Code.kind(input.type())));
   }
@@ -102,7 +126,8 @@ record LaneLoop(Code code, VectorApi api, Lanes lanes, Shapes shapes, VectorWrit
     if (result.type() == Type.BOOL) {
       code.out.lload(spill.slot());
     } else {
-      api.load(Cell.of(result.type()), () -> code.out.aload(spill.slot()).loadConstant(spill.start()));
+      api.load(
+          Cell.of(result.type()), () -> code.out.aload(spill.slot()).loadConstant(spill.start()));
     }
     lanes.pop(result, result.type());
   }

@@ -69,7 +69,10 @@ final class Pace {
     }
   }
 
-  /** The JIT compiler takes a whole method only after many calls, however long each is. Until then its loops box their vectors. */
+  /**
+   * The JIT compiler takes a whole method only after many calls, however long each is. Until then
+   * its loops box their vectors.
+   */
   private void promote(Stage[] stages, Tile tile) {
     for (int call = 0; call < EMPTY_CALLS_AT_ONCE; call++, emptyCalls++) {
       for (Stage stage : stages) {

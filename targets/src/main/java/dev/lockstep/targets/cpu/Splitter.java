@@ -32,7 +32,7 @@ final class Splitter {
   private static final int ACCESS_SIZE = 4;
   private static final int MOST_RECOMPUTED = 12;
   private static final int SMALLEST_BUDGET = 40;
-private static final int NEVER = 1 << 20;
+  private static final int NEVER = 1 << 20;
 
   private final Kernel kernel;
   private final Storage storage;
@@ -40,7 +40,7 @@ private static final int NEVER = 1 << 20;
   private final Shapes inGroup;
   private final Shapes inRow;
   private final List<Memory> added = new ArrayList<>();
-private final List<Piece> pieces = new ArrayList<>();
+  private final List<Piece> pieces = new ArrayList<>();
   private final Map<Value, Memory> slots = new HashMap<>();
   private final Map<Value, Integer> costs = new HashMap<>();
 
@@ -66,8 +66,14 @@ private final List<Piece> pieces = new ArrayList<>();
       Splitter splitter = new Splitter(kernel, storage, budget);
       List<Step> steps = splitter.steps(kernel.body(), List.of(), null);
       splitter.pieces.forEach(splitter::findSlots);
-      List<Kernel> stages = splitter.pieces.stream().map(piece -> splitter.new Stage(piece).run()).toList();
-      if (budget < SMALLEST_BUDGET || stages.stream().allMatch(stage -> stage.body().nodes().stream().mapToLong(Splitter::size).sum() <= size * 6L / 5)) {
+      List<Kernel> stages =
+          splitter.pieces.stream().map(piece -> splitter.new Stage(piece).run()).toList();
+      if (budget < SMALLEST_BUDGET
+          || stages.stream()
+              .allMatch(
+                  stage ->
+                      stage.body().nodes().stream().mapToLong(Splitter::size).sum()
+                          <= size * 6L / 5)) {
         return new Split(steps, stages);
       }
       splitter.added.forEach(storage::drop);

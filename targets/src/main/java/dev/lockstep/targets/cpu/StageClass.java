@@ -98,9 +98,9 @@ record StageClass(byte[] bytes, List<Node> sites, int lanes) {
 
   /** Defines the class, which goes when its kernel does. */
   Stage load() {
- if (lanes > 1 && codeBytes() > JitDirective.NEEDED_FROM_BYTES) {
- JitDirective.give(NAME.packageName() + "." + NAME.displayName());
-}
+    if (lanes > 1 && codeBytes() > JitDirective.NEEDED_FROM_BYTES) {
+      JitDirective.give(NAME.packageName() + "." + NAME.displayName());
+    }
     try {
       Stage stage =
           MethodHandles.lookup()

@@ -126,10 +126,10 @@ final class Storage {
   }
 
   void drop(Memory slot) {
-elements.remove(slot);
-}
+    elements.remove(slot);
+  }
 
-/** Returns the number of the work-item in its tile. */
+  /** Returns the number of the work-item in its tile. */
   Value item(Builder out) {
     Value item = out.leaf(Op.LOCAL_ID, Type.I32, 0);
     for (int axis = 1, stride = 1; setting.isGrouped() && axis < Grid.DIMENSIONS; axis++) {
@@ -164,7 +164,8 @@ elements.remove(slot);
               memory.space() != Space.PRIVATE
                   ? memory.bytes()
                   : (isInterleaved(memory) ? memory.bytes() : pitch(memory)) * items;
-          arrays[memory.id()] = Buffers.allocate(element, (int) Math.ceilDiv(Math.max(0, bytes), element.bytes()));
+          arrays[memory.id()] =
+              Buffers.allocate(element, (int) Math.ceilDiv(Math.max(0, bytes), element.bytes()));
           if (contents != null) {
             Buffers.segment(arrays[memory.id()]).copyFrom(MemorySegment.ofArray(contents));
           }

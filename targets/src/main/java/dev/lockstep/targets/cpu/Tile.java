@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Tile {
   static final int MOST_LANES = 16;
-static final int SCRATCH_VECTORS = 16;
+  static final int SCRATCH_VECTORS = 16;
 
   final Pace pace;
   final @Nullable Object[] arrays;

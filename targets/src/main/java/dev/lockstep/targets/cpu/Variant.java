@@ -16,8 +16,6 @@ final class Variant {
   /** The JIT compiler leaves longer methods to the JVM's interpreter. */
   private static final int MOST_CODE_BYTES = 8000;
 
-  
-
   final Setting setting;
   final Storage storage;
   final List<Step> steps;
@@ -50,7 +48,10 @@ final class Variant {
     Splitter.Split split = Splitter.split(kernel, storage, options.methodSize());
     steps = split.steps();
     stages = split.stages();
-    scalar = stages.stream().map(stage -> StageClass.scalar(stage, storage).load()).toArray(Stage[]::new);
+    scalar =
+        stages.stream()
+            .map(stage -> StageClass.scalar(stage, storage).load())
+            .toArray(Stage[]::new);
     if (mode == CpuDevice.Mode.VECTOR) {
       makeVectors();
     }
@@ -81,13 +82,13 @@ final class Variant {
       return;
     }
     Stage[] made = scalar.clone();
-    
+
     for (int i = 0; i < made.length; i++) {
       StageClass generated =
           StageClass.vector(
               stages.get(i), storage, setting.isGrouped() ? setting.extent(0) : Integer.MAX_VALUE);
       made[i] = generated.codeBytes() > MOST_CODE_BYTES ? made[i] : generated.load();
-      }
+    }
     vector = made;
   }
 }

@@ -168,11 +168,19 @@ record VectorMemory(Code code, VectorApi api, Lanes lanes, Shapes shapes, Vector
     writer.active();
     code.out.loadConstant(lanes.all()).lcmp().ifne(partial);
     // Few machines store only some of the bytes or shorts of a vector.
-    writer.either(partial, all, () -> lanes.apart(element.isNarrow() ? () -> writer.laneByLane(store) : () -> storeSome(store, element, index, vector)));
+    writer.either(
+        partial,
+        all,
+        () ->
+            lanes.apart(
+                element.isNarrow()
+                    ? () -> writer.laneByLane(store)
+                    : () -> storeSome(store, element, index, vector)));
   }
 
   private void storeSome(Node.Store store, Cell element, int index, int vector) {
-    writer.either(unlessInside(store.place(), index),
+    writer.either(
+        unlessInside(store.place(), index),
         () -> {
           code.out.aload(vector);
           code.array(store.place().memory()).iload(index);

@@ -1,16 +1,14 @@
 package dev.lockstep.targets.cpu;
 
-import dev.lockstep.compiler.ir.Op;
-
 import static java.lang.constant.ConstantDescs.CD_Long;
 import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_long;
-import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.compiler.ir.Access;
 import dev.lockstep.compiler.ir.Cell;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.ir.Node;
+import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Region;
 import dev.lockstep.compiler.ir.Type;
 import dev.lockstep.compiler.ir.Value;
@@ -18,10 +16,7 @@ import dev.lockstep.compiler.pass.Shapes;
 import java.lang.classfile.Label;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.MethodTypeDesc;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 
 /**
@@ -32,15 +27,15 @@ import java.util.function.Consumer;
 final class VectorWriter extends ScalarWriter {
   private static final int UNMASKED = -1;
 
-/** About how many operations on vectors a scattered access loses the time of. */
-private static final int SCATTER_COST = 4;
+  /** About how many operations on vectors a scattered access loses the time of. */
+  private static final int SCATTER_COST = 4;
 
   private final Shapes shapes;
   private final VectorApi api;
   private final Lanes lanes;
   private final VectorOps ops;
   private final VectorMemory memory;
-private final ScalarWriter scalarWriter;
+  private final ScalarWriter scalarWriter;
 
   /** The local variable with the active lanes. */
   private int active = UNMASKED;
@@ -48,7 +43,7 @@ private final ScalarWriter scalarWriter;
   VectorWriter(Code code, Kernel stage, Shapes shapes) {
     super(code, stage);
     this.shapes = shapes;
-scalarWriter = new ScalarWriter(code, stage);
+    scalarWriter = new ScalarWriter(code, stage);
     api = new VectorApi(out, code.lanes);
     lanes = new Lanes(code, api, shapes, this);
     ops = new VectorOps(code, api, lanes, shapes, this);
@@ -229,13 +224,18 @@ scalarWriter = new ScalarWriter(code, stage);
         });
   }
 
-  /** A vector gains nothing on such a loop, as on a walk over a graph, and pays for its idle lanes. */
+  /**
+   * A vector gains nothing on such a loop, as on a walk over a graph, and pays for its idle lanes.
+   */
   private boolean isMostlyScattered(Node.Loop loop) {
     int balance = 0;
     for (Node node : loop.body().all()) {
       Access place = node.place();
       long step = place == null ? 0 : shapes.step(place.offset());
-      balance += place != null ? (step == 0 || step == 1 ? -1 : SCATTER_COST) : node instanceof Value value ? -value.op().cost() : 0;
+      balance +=
+          place != null
+              ? (step == 0 || step == 1 ? -1 : SCATTER_COST)
+              : node instanceof Value value ? -value.op().cost() : 0;
     }
     return balance > 0;
   }
