@@ -23,6 +23,7 @@
     <module>vc4</module>
     <module>compiler</module>
     <module>targets</module>
+    <module>measure</module>
     <module>cli</module>
     <module>bench</module>
   </modules>
@@ -67,6 +68,11 @@
       <dependency>
         <groupId>dev.lockstep</groupId>
         <artifactId>lockstep-targets</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lockstep</groupId>
+        <artifactId>lockstep-measure</artifactId>
         <version>${project.version}</version>
       </dependency>
     </dependencies>
@@ -158,6 +164,12 @@
                   </transformer>
                   <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
                     <resource>META-INF/NOTICE.txt</resource>
+                  </transformer>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                    <resource>META-INF/LICENSE</resource>
+                  </transformer>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                    <resource>META-INF/NOTICE</resource>
                   </transformer>
                 </transformers>
               </configuration>

@@ -29,6 +29,10 @@
       <groupId>dev.lockstep</groupId>
       <artifactId>lockstep-targets</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.lockstep</groupId>
+      <artifactId>lockstep-measure</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

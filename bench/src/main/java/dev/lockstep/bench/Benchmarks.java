@@ -19,6 +19,7 @@ public final class Benchmarks {
     sections.put("process", WholeProcess::measure);
     sections.put("vc4asm", QpuAssembly::measure);
     sections.put("vc4run", QpuEmulation::measure);
+    sections.put("math", MathSpeed::measure);
     for (String name : args.length == 0 ? sections.keySet() : List.of(args)) {
       Runnable section = sections.get(name);
       if (section == null) {

@@ -9,7 +9,8 @@ __real T __shifted(T x, T rounded) {
 // The same for any n, if x is near 1. An n far out of range decides the result alone.
 __real T __scaled(T x, T rounded) {
   T n = rounded - ROUNDER, result = __shifted(x, rounded);
-  if (!(fabs(n) < BIAS - 2)) {
+  // As bits, NaN is large too.
+  if (as_I(fabs(n)) > as_I((T)(BIAS - 3))) {
     result = n > 2 * BIAS ? INFINITY : n < -2 * BIAS ? 0 : ldexp(x, (int)__whole_bits(rounded));
   }
   return result;

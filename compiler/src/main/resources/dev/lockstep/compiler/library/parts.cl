@@ -94,3 +94,7 @@ __real T remainder(T x, T y) {
   int quotient;
   return remquo(x, y, &quotient);
 }
+
+__word float nan(T code) {
+  return NAN;
+}

@@ -17,7 +17,7 @@ __real T __any_power(T power, T x, T y, bool odd) {
 
 __real T pow(T x, T y) {
   T power = __power(x, y, (T)0);
-  if (!(x > 0 & x + fabs(y) < INFINITY)) {
+  if (x <= 0 | as_I(fabs(x + y)) >= as_I((T)INFINITY)) {
     bool whole = rint(y) == y;
     power = __any_power(power, x, y, whole & rint(0.5f * y) != 0.5f * y);
     power = x < 0 & x > -INFINITY & !whole ? NAN : power;

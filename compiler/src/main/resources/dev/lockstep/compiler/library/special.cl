@@ -50,7 +50,7 @@ __real T __log_gamma(T x, T *low, int *sign) {
     y = __sum(size, steps, &y_low);
   }
   T series_low, series = __stirling(y, y_low, &series_low), direction = 1;
-  *sign = signbit(x) ? -1 : 1;
+  *sign = x < 0 ? -1 : 1;
   // Nearer to zero, gamma is 1 / x on both sides.
   if (x < -0x1p-60f) {
     I quarters;

@@ -17,7 +17,7 @@ __real T __huge_angle(T x, T *low, I *quarters) {
   int first = spare_bits * (0x10000 / 24 + 1) >> 16;
   T weight = x * POWER_OF_TWO(-24 * first), sum = 0, sum_low = 0;
   *quarters = 0;
-  _Pragma("nounroll") for (int i = 0; i < (sizeof(T) == 4 ? 5 : 9); i++) {
+  for (int i = 0; i < (sizeof(T) == 4 ? 5 : 9); i++) {
     weight *= 0x1p-24f;
     T product_low, product = __exact_product(weight, (T)__two_over_pi[first + i], &product_low);
     sum = __add_quarters(sum, product, &sum_low, quarters);
@@ -29,9 +29,9 @@ __real T __huge_angle(T x, T *low, I *quarters) {
 // Reduces |x|. Three parts of pi / 2 are enough for all but huge angles.
 __real T __angle(T x, T *low, I *quarters) {
   T size = fabs(x), rounded = fma(size, (T)M_2_PI, ROUNDER), n = rounded - ROUNDER;
-  T second_low, second = __exact_product(n, -PI_LOW / 2, &second_low);
+  T second = n * (-PI_LOW / 2), excess = fma(n, PI_LOW / 2, second);
   T r = __ordered_sum(fma(n, (T)-M_PI_2, size), second, low);
-  *low += fma(n, BY_PRECISION(0x1.ee59dap-50f, 0x1.f1976b7ed8fbcp-110), second_low);
+  *low -= fma(n, -BY_PRECISION(0x1.ee59dap-50f, 0x1.f1976b7ed8fbcp-110), excess);
   *quarters = as_I(rounded);
   if (size > BY_PRECISION(0x1p17f, 0x1p40)) r = __huge_angle(size, low, quarters);
   return r;
@@ -47,16 +47,15 @@ __real T __half_turns(T x, T *low, I *quarters) {
 // Returns the sine of a reduced angle as a pair, without the sign that the second half turn gives.
 __real T __sine(T r, T r_low, I quarters, T *low) {
   T z = r * r, cos_low, parabola = __nudged(-0.5f * r, r, (T)1, &cos_low);
-  T cube_low, cube = __exact_product(r, z, &cube_low);
-  T sin_low = fma(cube, __sin_fit(z), fma(cube_low, (T)-1 / 6, r_low * parabola));
+  T sin_low = fma(r * z, __sin_fit(z), r_low * parabola);
   cos_low = fma(z * z, __cos_fit(z), fma(-r, r_low, cos_low));
   *low = quarters & 1 ? cos_low : sin_low;
   return quarters & 1 ? parabola : r;
 }
 
-__real T __signed_sine(T r, T r_low, I quarters) {
+__real T __signed_sine(T r, T r_low, I quarters, I sign) {
   T low, high = __sine(r, r_low, quarters, &low);
-  return __flipped(high + low, quarters << BITS(T) - 2);
+  return __flipped(high + low, quarters << BITS(T) - 2 ^ sign);
 }
 
 __real T __tangent(T r, T r_low, I quarters) {
@@ -68,20 +67,20 @@ __real T __tangent(T r, T r_low, I quarters) {
 __real T sin(T x) {
   I quarters;
   T low, r = __angle(x, &low, &quarters);
-  return __flipped(__signed_sine(r, low, quarters), as_I(x));
+  return __signed_sine(r, low, quarters, as_I(x));
 }
 
 __real T cos(T x) {
   I quarters;
   T low, r = __angle(x, &low, &quarters);
-  return __signed_sine(r, low, quarters + 1);
+  return __signed_sine(r, low, quarters + 1, 0);
 }
 
 __real T sincos(T x, T *cosine) {
   I quarters;
   T low, r = __angle(x, &low, &quarters);
-  *cosine = __signed_sine(r, low, quarters + 1);
-  return __flipped(__signed_sine(r, low, quarters), as_I(x));
+  *cosine = __signed_sine(r, low, quarters + 1, 0);
+  return __signed_sine(r, low, quarters, as_I(x));
 }
 
 __real T tan(T x) {
@@ -94,13 +93,13 @@ __real T tan(T x) {
 __real T sinpi(T x) {
   I quarters;
   T low, r = __half_turns(x, &low, &quarters);
-  return __flipped(__signed_sine(r, low, quarters) + 0, as_I(x));
+  return __flipped(__signed_sine(r, low, quarters, 0) + 0, as_I(x));
 }
 
 __real T cospi(T x) {
   I quarters;
   T low, r = __half_turns(x, &low, &quarters);
-  return __signed_sine(r, low, quarters + 1) + 0;
+  return __signed_sine(r, low, quarters + 1, 0) + 0;
 }
 
 // The zeros and the poles change sign with each half turn.

@@ -1,0 +1,111 @@
+package dev.lockstep.measure.ulp;
+
+import dev.lockstep.compiler.run.Grid;
+import dev.lockstep.targets.CompiledKernel;
+import dev.lockstep.targets.Device;
+import java.util.Arrays;
+import java.util.concurrent.ForkJoinPool;
+import java.util.function.DoubleConsumer;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/** Measures the error of a function on a device, in units in the last place. */
+public final class Ulp {
+  private static final long FLOATS = 1L << Float.SIZE;
+  private static final int BATCH = 1 << 20;
+  private static final int PARTS = 16;
+
+  /** A sample first finds an error near the worst, so that few runs need a close look. */
+  private static final int SCOUTS = 1 << 16;
+
+  private final Subject subject;
+  private final CompiledKernel kernel;
+  private final int threads;
+
+  public Ulp(Subject subject, Device device, int threads) {
+    this.subject = subject;
+    this.kernel = device.build(subject.program(), Subject.KERNEL);
+    this.threads = threads;
+  }
+
+  /** Measures on the special values and on seeded random arguments. */
+  public Accuracy sampled(int count) {
+    Inputs inputs = Inputs.of(subject.reference(), subject.precision(), count);
+    return at(inputs.x(), inputs.y());
+  }
+
+  /** Measures on given arguments. A function of one argument takes ones as its second. */
+  public Accuracy at(double[] x, double[] y) {
+    double[] results = evaluate(x, y);
+    return inParts(
+        part -> {
+          Accuracy found = new Accuracy(subject.precision());
+          int end = (int) ((part + 1L) * x.length / PARTS);
+          for (int i = (int) ((long) part * x.length / PARTS); i < end; i++) {
+            found.add(subject.reference().judge(subject.precision(), x[i], y[i], results[i]));
+          }
+          return found;
+        });
+  }
+
+  /**
+   * Measures a function of one float on all 2^32 arguments.
+   *
+   * @param progress is told the part that is done, from 0 to 1
+   */
+  public Accuracy exhaustive(DoubleConsumer progress) {
+    return over(0, FLOATS, sampled(SCOUTS).worst().error(), progress);
+  }
+
+  /** Measures on the floats with the bits {@code from} up to {@code to}, in whole batches. */
+  Accuracy over(long from, long to, double known, DoubleConsumer progress) {
+    Accuracy all = new Accuracy(Precision.FLOAT);
+    float[] x = new float[BATCH];
+    float[] results = new float[BATCH];
+    int share = BATCH / PARTS;
+    for (long first = from; first < to; first += BATCH) {
+      for (int i = 0; i < BATCH; i++) {
+        x[i] = Float.intBitsToFloat((int) first + i);
+      }
+      kernel.launch(Grid.of(BATCH), x, x, results);
+      double worst = Math.max(known, all.worst().error());
+      all.addAll(
+          inParts(
+              part ->
+                  new Neighbours(subject.reference(), x, results)
+                      .judge(part * share, (part + 1) * share, worst)));
+      progress.accept((double) (first + BATCH - from) / (to - from));
+    }
+    return all;
+  }
+
+  private double[] evaluate(double[] x, double[] y) {
+    double[] results = new double[x.length];
+    if (subject.precision() == Precision.DOUBLE) {
+      kernel.launch(Grid.of(x.length), x, y, results);
+    } else {
+      float[] narrow = new float[x.length];
+      kernel.launch(Grid.of(x.length), floats(x), floats(y), narrow);
+      Arrays.setAll(results, i -> narrow[i]);
+    }
+    return results;
+  }
+
+  private static float[] floats(double[] values) {
+    float[] narrow = new float[values.length];
+    for (int i = 0; i < values.length; i++) {
+      narrow[i] = (float) values[i];
+    }
+    return narrow;
+  }
+
+  /** The parts are joined in order, so the result does not depend on the threads. */
+  private Accuracy inParts(IntFunction<Accuracy> part) {
+    try (ForkJoinPool pool = new ForkJoinPool(threads)) {
+      return pool.submit(
+              () -> IntStream.range(0, PARTS).parallel().mapToObj(part).reduce(Accuracy::addAll))
+          .join()
+          .orElseThrow();
+    }
+  }
+}
