@@ -10,12 +10,11 @@ build() {
   "$root/scripts/mvn" --quiet -Dquick -Dmaven.test.skip --projects cli --also-make package || exit 2
   rm -f "$built/jdk"
   mv "$root/cli/target/lockstep.jar" "$built/lockstep.jar"
-  example=$root/examples/mncore2/saxpy
+  cd "$root/examples"
   # Without the cache Lockstep only starts more slowly, so a failure here is no reason to stop.
   # shellcheck disable=SC2086
   "$JAVA_HOME/bin/java" $options -XX:AOTCacheOutput="$built/new/lockstep.aot" -cp "$built/lockstep.jar" \
-    dev.lockstep.cli.Training "$example/testcase.vsm" "$example/solution.vsm" "$root"/examples/mncore2/*.vsm \
-    > "$built/training.log" 2>&1 && mv "$built/new/lockstep.aot" "$built/"
+    dev.lockstep.cli.Training "$built/new" > "$built/training.log" 2>&1 && mv "$built/new/lockstep.aot" "$built/"
   mv "$built/new/jdk" "$built/jdk"
 }
 

@@ -50,6 +50,18 @@ public final class WholeProcess {
     for (String command : List.of("assemble3", "check")) {
       report(command + ", 100,000 distinct lines", 5, empty, command, distinct);
     }
+    report(
+        "run saxpy.cl",
+        11,
+        empty,
+        "run examples/kernels/saxpy.cl --global 8 --arg a=2 --arg x=examples/kernels/ramp.csv --arg y=zeros:8 --save y=bench/target/y.npy"
+            .split(" "));
+    report(
+        "run mandelbrot.cl, 2048 x 2048",
+        3,
+        empty,
+        "run examples/kernels/mandelbrot.cl --global 2048,2048 --arg window=-2,-1,3,2 --arg steps=zeros:2048x2048 --save steps=bench/target/steps.npy"
+            .split(" "));
     for (int lines : new int[] {250_000, 500_000, 1_000_000}) {
       String text =
           IntStream.range(0, lines)

@@ -5,6 +5,7 @@ import dev.lockstep.mncore2.isa.Chip;
 import dev.lockstep.mncore2.isa.Level;
 import dev.lockstep.mncore2.judge.Judge;
 import dev.lockstep.mncore2.judge.Testcase;
+import java.util.stream.Stream;
 
 /** Uses each command once, so that the launcher can record which classes to load ahead of time. */
 public final class Training {
@@ -14,21 +15,40 @@ public final class Training {
       gmmul $lx $aluf $ls0v; iadd $lm0 $mauf $ln0v
       """;
 
+  /** Command lines, to be run in the examples' folder. OUT is a folder for what they write. */
+  private static final String RUNS =
+      """
+      judge mncore2/saxpy/testcase.vsm mncore2/saxpy/solution.vsm
+      judge -v mncore2/saxpy/testcase.vsm mncore2/sum-of-pe-numbers.vsm
+      judge mncore2/saxpy/solution.vsm mncore2/saxpy/testcase.vsm
+      judge --json mncore2/saxpy/testcase.vsm mncore2/saxpy/solution.vsm mncore2/fizzbuzz-pe.vsm
+      run mncore2/fizzbuzz-pe.vsm mncore2/matrix-product.vsm mncore2/sum-of-pe-numbers.vsm
+      asm mncore2/matrix-product.vsm
+      assemble3 mncore2/sum-of-pe-numbers.vsm -o OUT/sum.asm
+      gpfn3_package_main -i OUT/sum.asm
+      disasm OUT/sum.asm
+      check mncore2/sum-of-pe-numbers.vsm --testcase mncore2/saxpy/testcase.vsm
+      asm vc4/dft256.qasm -o OUT/dft.hex
+      vc4asm -V -o OUT/dft.bin vc4/dft256.qasm
+      disasm OUT/dft.hex
+      check vc4/saxpy.qasm
+      run vc4/squares.qasm --uniforms 0x1000 --save 0x1000:256=OUT/squares.bin --timing
+      run kernels/saxpy.cl --global 8 --arg a=2 --arg x=kernels/ramp.csv --arg y=zeros:8 --save y=OUT/y.npy
+      run kernels/group_sums.cl --global 8 --local 4 --arg x=OUT/y.npy --arg sums=zeros:2 --arg partial=local:16 --save sums=-
+      run kernels/mandelbrot.cl -DMOST_STEPS=9 --global 4,4 --arg window=0,0,1,1 --arg steps=zeros:16 --json
+      """;
+
   private Training() {}
 
-  /** Takes a testcase, its solution, and programs to assemble and run. */
+  /** Takes the folder to write in. */
   public static void main(String[] args) {
     Terminal terminal = Main.standardTerminal();
-    Main.run(new String[] {"judge", args[0], args[1]}, terminal);
-    Main.run(new String[] {"judge", "-v", args[0], args[args.length - 1]}, terminal);
-    Main.run(new String[] {"judge", args[1], args[0]}, terminal);
-    Main.run(new String[] {"judge", "--json", args[0], args[1], args[2]}, terminal);
-    for (int i = 2; i < args.length; i++) {
-      Main.run(new String[] {"asm", args[i]}, terminal);
-      Main.run(new String[] {"run", args[i]}, terminal);
-      Main.run(new String[] {"disasm", args[i]}, terminal);
-      Main.run(new String[] {"check", args[i], "--testcase", args[0]}, terminal);
-      Main.run(new String[] {"assemble3", args[i]}, terminal);
+    for (String line : RUNS.lines().toList()) {
+      Main.run(
+          Stream.of(line.split(" "))
+              .map(word -> word.replace("OUT", args[0]))
+              .toArray(String[]::new),
+          terminal);
     }
     Judge.standard()
         .judge(Testcase.parse(denseTestcase()), Source.of("dense", DENSE_STEPS.repeat(16)));

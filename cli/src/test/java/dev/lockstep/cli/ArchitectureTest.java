@@ -1,11 +1,13 @@
 package dev.lockstep.cli;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Holds the arrows of docs/architecture.md. */
@@ -15,45 +17,55 @@ class ArchitectureTest {
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("dev.lockstep");
 
+  /**
+   * Each package, and all that it may use beside {@code core}. A name with a star includes the
+   * packages inside it.
+   */
+  private static final String ARROWS =
+      """
+      core:
+      mncore2.isa:
+      mncore2.arith: mncore2.isa
+      mncore2.check: mncore2.isa
+      mncore2.asm: mncore2.isa mncore2.arith mncore2.check
+      mncore2.emu: mncore2.isa mncore2.arith
+      mncore2.tensor: mncore2.isa mncore2.arith
+      mncore2*: mncore2*
+      vc4.isa:
+      vc4.arith: vc4.isa
+      vc4.check: vc4.isa
+      vc4.asm: vc4.isa vc4.arith vc4.check
+      vc4.emu: vc4.isa vc4.arith
+      vc4*: vc4*
+      compiler.syntax:
+      compiler.ir:
+      compiler.run: compiler.ir
+      compiler.pass: compiler.ir compiler.run
+      compiler.tree: compiler.syntax compiler.ir
+      compiler.lower: compiler.syntax compiler.ir compiler.tree
+      compiler*: compiler*
+      targets*: targets* compiler*
+      """;
+
+  private static String pattern(String name) {
+    return "dev.lockstep." + name.replace("*", "..");
+  }
+
   @Test
   void packagesDependOnlyOnThoseBelowThem() {
-    layeredArchitecture()
-        .consideringOnlyDependenciesInLayers()
-        .layer("core")
-        .definedBy("dev.lockstep.core")
-        .layer("isa")
-        .definedBy("..mncore2.isa")
-        .layer("arith")
-        .definedBy("..mncore2.arith")
-        .layer("check")
-        .definedBy("..mncore2.check")
-        .layer("asm")
-        .definedBy("..mncore2.asm")
-        .layer("emu")
-        .definedBy("..mncore2.emu")
-        .layer("tensor")
-        .definedBy("..mncore2.tensor")
-        .layer("judge")
-        .definedBy("..mncore2.judge")
-        .layer("cli")
-        .definedBy("dev.lockstep.cli..")
-        .whereLayer("core")
-        .mayNotAccessAnyLayer()
-        .whereLayer("isa")
-        .mayOnlyAccessLayers("core")
-        .whereLayer("arith")
-        .mayOnlyAccessLayers("core", "isa")
-        .whereLayer("check")
-        .mayOnlyAccessLayers("core", "isa")
-        .whereLayer("asm")
-        .mayOnlyAccessLayers("core", "isa", "arith", "check")
-        .whereLayer("emu")
-        .mayOnlyAccessLayers("core", "isa", "arith")
-        .whereLayer("tensor")
-        .mayOnlyAccessLayers("core", "isa", "arith")
-        .whereLayer("cli")
-        .mayNotBeAccessedByAnyLayer()
-        .check(CLASSES);
+    for (String arrow : ARROWS.lines().toList()) {
+      String[] allowed =
+          Stream.of((arrow.replace(":", "") + " core").split(" "))
+              .map(ArchitectureTest::pattern)
+              .toArray(String[]::new);
+      noClasses()
+          .that()
+          .resideInAPackage(allowed[0])
+          .should()
+          .dependOnClassesThat(
+              resideInAPackage("dev.lockstep..").and(resideOutsideOfPackages(allowed)))
+          .check(CLASSES);
+    }
   }
 
   @Test
