@@ -15,6 +15,7 @@ import dev.lockstep.compiler.tree.CType;
 import dev.lockstep.compiler.tree.Expr;
 import dev.lockstep.compiler.tree.Operator;
 import dev.lockstep.compiler.tree.Qualified;
+import dev.lockstep.core.InputException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -50,6 +51,13 @@ final class ExpressionLowering {
   }
 
   List<Value> parts(Expr expr) {
+    lowering.descend();
+    List<Value> parts = lowered(expr);
+    lowering.ascend();
+    return parts;
+  }
+
+  private List<Value> lowered(Expr expr) {
     return switch (expr) {
       case Expr.Name name -> {
         List<Value> bound = lowering.valueOf(name.variable());
@@ -79,7 +87,12 @@ final class ExpressionLowering {
         parts(sequence.first());
         yield parts(sequence.second());
       }
+      case Expr.Statements statements -> {
+        new StatementLowering(lowering).block(statements.block());
+        yield parts(statements.value());
+      }
       case Expr.Assign assignment -> assign(assignment);
+      case Expr.Refusal refusal -> throw new InputException(refusal.reason());
       case Expr.Old _ -> oldValues.getFirst();
       case Expr.Call call -> call(call);
       case Expr.Primitive primitive ->

@@ -28,6 +28,7 @@ import dev.lockstep.core.Span;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Lowering {
   private static final int MAX_CALL_DEPTH = 200;
+
+  /** The most work on a kernel. What folds to constants makes no IR, but takes time. */
+  private static final int MAX_STEPS = 1 << 23;
+
+  /** The deepest nesting of expressions, through calls. */
+  private static final int MAX_DEPTH = 1 << 16;
+
+  /** The most bytes in a kernel's variables that are not small. */
+  private static final Map<Space, Integer> ROOM =
+      Map.of(Space.PRIVATE, 1 << 20, Space.LOCAL, 1 << 24);
 
   /** A variable of more bytes is cleared by a loop. */
   private static final int SMALL_BYTES = 256;
@@ -52,6 +63,12 @@ public final class Lowering {
 
   private final Deque<Frame> frames = new ArrayDeque<>(List.of(new Frame(null, null)));
 
+  private final Map<Space, Integer> used = new EnumMap<>(Space.class);
+  private final Span origin;
+  private final boolean isConstant;
+  private int steps;
+  private int depth;
+
   /** A call that is being inlined. */
   private record Frame(
       @Nullable Routine routine,
@@ -63,7 +80,9 @@ public final class Lowering {
     }
   }
 
-  private Lowering(Arithmetic arithmetic, Span origin) {
+  private Lowering(Arithmetic arithmetic, Span origin, boolean isConstant) {
+    this.origin = origin;
+    this.isConstant = isConstant;
     out = new Builder(arithmetic, List.of(Memory.ANY), origin);
     numbers = new Numbers(out);
     expressions = new ExpressionLowering(this, out, numbers);
@@ -71,13 +90,14 @@ public final class Lowering {
 
   /** Returns the parts of a constant expression, or null if it is not one. */
   public static @Nullable List<Value> constant(Expr expression, Token at) {
-    List<Value> parts = new Lowering(Arithmetic.IEEE, at.span()).expressions.parts(expression);
+    List<Value> parts =
+        new Lowering(Arithmetic.IEEE, at.span(), true).expressions.parts(expression);
     return parts.stream().allMatch(Value::isConstant) ? parts : null;
   }
 
   /** Lowers a kernel that has a body. */
   public static Kernel kernel(Routine kernel, Arithmetic arithmetic) {
-    Lowering lowering = new Lowering(arithmetic, kernel.name().span());
+    Lowering lowering = new Lowering(arithmetic, kernel.name().span(), false);
     List<Parameter> parameters = new ArrayList<>();
     List<List<Value>> arguments = new ArrayList<>();
     for (Variable variable : kernel.parameters()) {
@@ -137,8 +157,36 @@ public final class Lowering {
         : load(place(out.address(memory), type, false, variable.name()));
   }
 
+  void spend(int count) {
+    steps += count;
+    if (steps > MAX_STEPS) {
+      throw excess("takes more than " + MAX_STEPS + " steps to compile");
+    }
+  }
+
+  /** Counts a step into an expression or a statement. */
+  void descend() {
+    spend(1);
+    if (++depth > MAX_DEPTH) {
+      throw excess("nests more than " + MAX_DEPTH + " deep");
+    }
+  }
+
+  private InputException excess(String how) {
+    return new InputException(
+        Diagnostic.error(origin, "limit", "with its calls inlined, the kernel " + how));
+  }
+
+  void ascend() {
+    depth--;
+  }
+
   /** Inlines a call, and returns the parts of its result. */
   List<Value> call(Routine routine, List<List<Value>> arguments, Token at) {
+    if (isConstant && !routine.isBuiltIn()) {
+      // No constant expression calls the program's functions, so the result is left unknown.
+      return load(place(out.constant(Type.I64, 0), routine.returned(), false, at));
+    }
     Routine.Body body = routine.body();
     if (body == null) {
       throw at.error("undefined", "function '" + at.text() + "' is declared but never defined");
@@ -255,16 +303,24 @@ public final class Lowering {
     Qualified type = variable.type();
     Map<Variable, Memory> owner =
         type.space() == Space.PRIVATE ? frames.getFirst().memories() : shared;
-    return out.address(
-        owner.computeIfAbsent(
-            variable,
-            _ ->
-                out.memory(
-                    variable.name().text(),
-                    type.space(),
-                    type.type().bytes(),
-                    type.type().cell(),
-                    variable.contents())));
+    return out.address(owner.computeIfAbsent(variable, this::allocate));
+  }
+
+  private Memory allocate(Variable variable) {
+    Space space = variable.type().space();
+    CType type = variable.type().type();
+    Integer room = ROOM.get(space);
+    if (room != null
+        && type.bytes() > SMALL_BYTES
+        && used.merge(space, type.bytes(), Integer::sum) > room) {
+      throw variable
+          .name()
+          .error(
+              "limit",
+              "a kernel has at most " + room + " bytes of " + space.spelling() + " arrays");
+    }
+    return out.memory(
+        variable.name().text(), space, type.bytes(), type.cell(), variable.contents());
   }
 
   /** Returns a pointer to a new copy of a value, with room for {@code bytes}. */

@@ -74,6 +74,7 @@ final class StatementLowering {
         while (end < statements.size() && isPlain(statements.get(end))) {
           end++;
         }
+        lowering.spend(end - i);
         List<Stmt> plain = statements.subList(i, end);
         guard(Set.of(), () -> sequence(plain));
       }
@@ -99,6 +100,7 @@ final class StatementLowering {
       body.run();
       return;
     }
+    lowering.spend(pending.size());
     Map<Stmt.Label, Value> passing = new LinkedHashMap<>(pending);
     passing.keySet().removeAll(inside);
     Value enters =
@@ -191,6 +193,7 @@ final class StatementLowering {
   }
 
   private void statement(Stmt statement) {
+    lowering.descend();
     switch (statement) {
       case Stmt.Evaluate(Expr expression) -> lowering.expressions.parts(expression);
       case Stmt.Declare declaration -> lowering.declare(declaration);
@@ -210,6 +213,7 @@ final class StatementLowering {
       }
       case Stmt.Mark _ -> throw new IllegalArgumentException("a label belongs to a block");
     }
+    lowering.ascend();
   }
 
   /** Evaluates a condition for the work-items that are running; it is false for the others. */

@@ -59,7 +59,8 @@ final class Attributes {
       long number = parser.expressions.constant();
       if (number < 1
           || number > CType.MAX_BYTES
-          || (name.equals("aligned") && Long.bitCount(number) != 1)) {
+          || (name.equals("aligned") && Long.bitCount(number) != 1)
+          || (name.equals("ext_vector_type") && !CType.Vector.LENGTHS.contains((int) number))) {
         throw at.error("type", "attribute '" + name + "' cannot be " + number);
       }
       numbers.add((int) number);

@@ -24,11 +24,20 @@ final class Calls {
 
   private Calls() {}
 
-  /** Calls a function of the program: the overload that needs the fewest conversions. */
-  static Expr declared(List<Routine> overloads, List<Expr> arguments, Token at) {
+  /**
+   * Calls a function of the program: the overload that needs the fewest conversions. One with the
+   * name of a built-in function takes only the calls that it fits exactly, or that the other does
+   * not.
+   */
+  static Expr declared(Parser parser, List<Routine> overloads, List<Expr> arguments, Token at) {
     Routine routine =
         Collections.min(
             overloads, Comparator.comparingInt(candidate -> distance(candidate, arguments, at)));
+    if (distance(routine, arguments, at) > 0
+        && parser.library.fits(
+            Template.Request.of(at.text(), parser.scopes), operands(arguments, at), at)) {
+      return builtIn(parser, arguments, at);
+    }
     List<CType> wanted = routine.parameterTypes();
     if (wanted.size() != arguments.size()) {
       throw new InputException(
@@ -40,6 +49,10 @@ final class Calls {
       converted.add(Conversions.implicit(wanted.get(i), arguments.get(i), at, PASSING));
     }
     return new Expr.Call(routine.returned(), routine, converted, 1, at);
+  }
+
+  private static List<Expr> operands(List<Expr> given, Token at) {
+    return given.stream().map(argument -> Conversions.operand(argument, at)).toList();
   }
 
   static Diagnostic countError(Token at, int wanted, int given) {
@@ -80,8 +93,7 @@ final class Calls {
     if (name.equals("printf")) {
       return print(given, at);
     }
-    List<Expr> arguments =
-        given.stream().map(argument -> Conversions.operand(argument, at)).toList();
+    List<Expr> arguments = operands(given, at);
     Qualified reinterpreted =
         name.startsWith("as_") ? parser.scopes.type(name.substring("as_".length())) : null;
     if (reinterpreted != null || name.equals("__builtin_assume")) {
@@ -97,12 +109,10 @@ final class Calls {
       String primitive = name.substring(PRIMITIVE.length()).toUpperCase(Locale.ROOT);
       return new Expr.Primitive(Primitives.type(primitive, arguments), primitive, arguments, at);
     }
-    if (name.matches("(read|write)_image.*|get_image_.*")) {
-      throw at.error(
-          "unsupported",
-          "'" + name + "': images and samplers are not supported; pass a __global pointer");
+    Expr call = Images.call(at, arguments);
+    if (call == null) {
+      call = parser.library.call(Template.Request.of(name, parser.scopes), arguments, at);
     }
-    Expr call = parser.library.call(Template.Request.of(name, parser.scopes), arguments, at);
     if (call == null) {
       throw parser.scopes.unknown(at, "use of undeclared identifier", LibraryText.publicNames());
     }

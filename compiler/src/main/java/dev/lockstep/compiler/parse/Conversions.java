@@ -113,10 +113,11 @@ final class Conversions {
     if (isImplicit(to, value)) {
       return to(to, value);
     }
-    Diagnostic error = at.diagnostic("type", complaint.formatted(to, value.type()));
+    String message = complaint.formatted(to, value.type());
     if (to instanceof CType.Pointer && value.type() instanceof CType.Pointer) {
-      error = error.withFix("a pointer cannot change its address space");
+      message = message.replace("incompatible ", "") + " changes address space of pointer";
     }
+    Diagnostic error = at.diagnostic("type", message);
     throw new InputException(
         (to.lanes() > 1 && to.lanes() == value.type().lanes())
             ? error.withFix("use convert_" + to)
@@ -136,7 +137,13 @@ final class Conversions {
     Expr converted =
         (to == Basic.VOID || viaInteger)
             ? to(to, value)
-            : implicit(to, value, at, "invalid conversion to '%s' from '%s'");
+            : implicit(
+                to,
+                value,
+                at,
+                to instanceof CType.Pointer && from instanceof CType.Pointer
+                    ? "casting '%2$s' to type '%1$s'"
+                    : "invalid conversion to '%s' from '%s'");
     return converted.place() == null
         ? converted
         : new Expr.Sequence(to, new Expr.Literal(Basic.INT, 0), converted);

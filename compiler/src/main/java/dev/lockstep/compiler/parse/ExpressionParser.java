@@ -230,7 +230,12 @@ final class ExpressionParser {
   private Expr primary() {
     Token token = in.peek();
     if (in.accept("(")) {
-      Expr inner = in.nested(this::expression);
+      Expr inner =
+          in.nested(
+              () ->
+                  in.at("{") && !scopes.isOutermost()
+                      ? StatementParser.expression(parser)
+                      : expression());
       in.expect(")");
       return inner;
     }
@@ -257,7 +262,7 @@ final class ExpressionParser {
     if (in.at("(")) {
       List<Expr> arguments = arguments();
       return symbol instanceof Symbol.Overloads(List<Routine> routines)
-          ? Calls.declared(routines, arguments, name)
+          ? Calls.declared(parser, routines, arguments, name)
           : Calls.builtIn(parser, arguments, name);
     }
     if (symbol != null) {

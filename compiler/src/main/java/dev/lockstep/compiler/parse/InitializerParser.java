@@ -43,7 +43,11 @@ final class InitializerParser {
     for (Stmt.Initial initial : initials) {
       List<Value> values = Lowering.constant(initial.value(), variable.name());
       if (values == null) {
-        throw variable.name().error("type", "initializer element is not a compile-time constant");
+        throw initial.value().type() instanceof CType.Pointer
+            ? variable
+                .name()
+                .error("unsupported", "a constant cannot hold an address; keep an index instead")
+            : variable.name().error("type", "initializer element is not a compile-time constant");
       }
       Iterator<Value> value = values.iterator();
       for (CType.Part part : initial.value().type().parts()) {

@@ -38,6 +38,15 @@ final class Library {
     return tables.get(name);
   }
 
+  /** Tells whether the library has a function that takes some arguments. */
+  boolean fits(Template.Request request, List<Expr> arguments, Token at) {
+    try {
+      return call(request, arguments, at) != null;
+    } catch (InputException _) {
+      return false;
+    }
+  }
+
   /** Returns a call, or null if the library has no function of that name. */
   @Nullable Expr call(Template.Request request, List<Expr> arguments, Token at) {
     if (request.name().equals("shuffle") || request.name().equals("shuffle2")) {

@@ -201,7 +201,7 @@ final class Operators {
     }
     Struct.Field field = struct.find(name.text());
     if (field == null) {
-      throw name.error("type", "no member named '" + name.text() + "' in '" + struct + "'");
+      throw name.error("undeclared", "no member named '" + name.text() + "' in '" + struct + "'");
     }
     return new Expr.Member(whole, field, name);
   }
@@ -225,7 +225,7 @@ final class Operators {
             .map(letters::indexOf)
             .boxed()
             .toList();
-    if (lanes.contains(-1) || !Set.of(1, 2, 3, 4, 8, 16).contains(lanes.size())) {
+    if (lanes.contains(-1) || (lanes.size() > 1 && !CType.Vector.LENGTHS.contains(lanes.size()))) {
       throw name.error("type", "illegal vector component name '" + text + "'");
     }
     if (Collections.max(lanes) >= vector.lanes()) {

@@ -17,9 +17,11 @@ import dev.lockstep.core.InputException;
 import dev.lockstep.core.Source;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +29,12 @@ import org.jspecify.annotations.Nullable;
  * initializers and statements share, and reads declarations itself.
  */
 public final class Parser {
+  /** The most bytes in all of a program's constants. */
+  private static final int MAX_CONSTANT_BYTES = 1 << 26;
+
+  /** Parsing stops after so many errors that follow from others. */
+  private static final int MAX_HIDDEN = 200;
+
   final Tokens in;
   final Scopes scopes;
   final Library library;
@@ -39,6 +47,12 @@ public final class Parser {
 
   private final Diagnostics diagnostics = new Diagnostics();
   private final List<Routine> defined = new ArrayList<>();
+
+  /** The names in what was skipped after a mistake, which may have declared them. */
+  private final Set<String> skipped = new HashSet<>();
+
+  private int hidden;
+  private long constantBytes;
 
   Parser(List<Token> tokens, Library library, Map<String, Symbol> names, Dialect dialect) {
     this.library = library;
@@ -93,6 +107,9 @@ public final class Parser {
     while (!in.atEnd() && !isFull()) {
       recovering(
           () -> {
+            if (in.at("}")) {
+              throw in.peek().error("syntax", "extraneous closing brace ('}')");
+            }
             if (!pragma() && !in.accept(";")) {
               declaration(null);
             }
@@ -103,12 +120,18 @@ public final class Parser {
   }
 
   boolean isFull() {
-    return diagnostics.isFull();
+    return diagnostics.isFull() || hidden > MAX_HIDDEN;
   }
 
   void report(InputException mistake) {
     for (Diagnostic error : mistake.diagnostics()) {
-      diagnostics.add(error);
+      // A message about an unknown name has it first among what it quotes.
+      if (!error.rule().equals("undeclared")
+          || !skipped.contains(error.message().split("'", 3)[1])) {
+        diagnostics.add(error);
+      } else {
+        hidden++;
+      }
     }
   }
 
@@ -118,7 +141,7 @@ public final class Parser {
       rule.run();
     } catch (InputException mistake) {
       report(mistake);
-      in.recover(start);
+      in.recover(start).forEach(token -> skipped.add(token.text()));
     }
   }
 
@@ -132,8 +155,12 @@ public final class Parser {
    * declaration = specifiers [declarator ["=" initializer] {"," declarator ["=" initializer]}] ";".
    */
   List<Stmt> declaration(@Nullable StatementParser function) {
-    TypeParser.Specifiers specifiers = types.specifiers();
     List<Stmt> statements = new ArrayList<>();
+    if (in.at("_Static_assert")) {
+      staticAssertion();
+      return statements;
+    }
+    TypeParser.Specifiers specifiers = types.specifiers();
     for (boolean more = !in.at(";"); more; more = in.accept(",")) {
       TypeParser.Declarator declarator = types.declarator(specifiers);
       Token name = declarator.required(in);
@@ -142,7 +169,10 @@ public final class Parser {
         alias(name, declarator);
       } else if (parameters == null) {
         variable(name, declarator.type(), specifiers, function).ifPresent(statements::add);
-      } else if (function == null && in.at("{")) {
+      } else if (in.at("{")) {
+        if (function != null) {
+          throw in.peek().error("syntax", "function definition is not allowed here");
+        }
         define(
             name,
             routine(name, declarator, parameters),
@@ -158,6 +188,20 @@ public final class Parser {
     return statements;
   }
 
+  /** static assertion = "_Static_assert" "(" constant "," strings ")" ";". */
+  private void staticAssertion() {
+    Token at = in.next();
+    in.expect("(");
+    boolean holds = expressions.constant() != 0;
+    in.expect(",");
+    String reason = Literals.text(Literals.string(in));
+    in.expect(")");
+    if (!holds) {
+      throw at.error("type", "static assertion failed: " + reason);
+    }
+    in.expect(";");
+  }
+
   private void alias(Token name, TypeParser.Declarator declarator) {
     if (declarator.parameters() != null) {
       throw name.error("type", "function types are not allowed in OpenCL C");
@@ -165,7 +209,7 @@ public final class Parser {
     if (declarator.type().type() instanceof Struct struct) {
       struct.christen(name.text());
     }
-    scopes.declare(name, new Symbol.Alias(declarator.type()));
+    scopes.declare(name, new Symbol.Alias(declarator.type(), declarator.alignment()));
   }
 
   private Routine routine(Token name, TypeParser.Declarator declarator, List<Variable> parameters) {
@@ -245,9 +289,11 @@ public final class Parser {
     if (type.space() == Space.GLOBAL || (lasting && type.space() != Space.CONSTANT)) {
       throw name.error(
           "type",
-          lasting
+          function == null
               ? "program scope variable must reside in constant address space"
-              : "function scope variable cannot be declared in global address space");
+              : lasting
+                  ? "variables in function scope cannot be declared static"
+                  : "function scope variable cannot be declared in global address space");
     }
     if (type.space() == Space.LOCAL && (function == null || !function.isKernel() || in.at("="))) {
       throw name.error(
@@ -270,13 +316,23 @@ public final class Parser {
       variable.setValue(initials.getFirst().value());
     }
     if (type.space() == Space.CONSTANT) {
-      if (!initialized) {
-        throw name.error("type", "variable in constant address space must be initialized");
-      }
-      variable.setContents(InitializerParser.image(variable, initials));
+      constant(variable, initials);
     }
     return type.space() == Space.PRIVATE
         ? Optional.of(new Stmt.Declare(variable, initials))
         : Optional.empty();
+  }
+
+  private void constant(Variable variable, List<Stmt.Initial> initials) {
+    if (initials.isEmpty()) {
+      throw variable.name().error("type", "variable in constant address space must be initialized");
+    }
+    constantBytes += variable.type().type().bytes();
+    if (constantBytes > MAX_CONSTANT_BYTES) {
+      throw variable
+          .name()
+          .error("limit", "a program's constants have at most " + MAX_CONSTANT_BYTES + " bytes");
+    }
+    variable.setContents(InitializerParser.image(variable, initials));
   }
 }

@@ -35,10 +35,11 @@ final class Scopes {
   }
 
   private static Map<String, CType> builtInTypes() {
-    Map<String, CType> types = new HashMap<>();
+    Map<String, CType> types = new HashMap<>(Images.TYPES);
     for (Basic basic : Basic.values()) {
       types.put(basic.toString(), basic);
-      for (int lanes : basic.compareTo(Basic.BOOL) > 0 ? new int[] {2, 3, 4, 8, 16} : new int[0]) {
+      for (int lanes :
+          basic.compareTo(Basic.BOOL) > 0 ? CType.Vector.LENGTHS : List.<Integer>of()) {
         types.put(basic.toString() + lanes, basic.times(lanes));
       }
     }
@@ -70,6 +71,13 @@ final class Scopes {
     }
   }
 
+  /** Tells whether a name is a keyword for a type. Those like uint are only typedefs. */
+  static boolean isReserved(String name) {
+    return BUILT_IN_TYPES.get(name) instanceof Basic basic
+        && basic.toString().equals(name)
+        && !name.startsWith("u");
+  }
+
   boolean isOutermost() {
     return open.size() == 1;
   }
@@ -86,7 +94,7 @@ final class Scopes {
   }
 
   @Nullable Qualified type(String name) {
-    return find(name) instanceof Symbol.Alias(Qualified type) ? type : null;
+    return find(name) instanceof Symbol.Alias alias ? alias.type() : null;
   }
 
   void declare(Token name, Symbol symbol) {
@@ -148,6 +156,9 @@ final class Scopes {
     known.addAll(new TreeSet<>(BUILT_IN_TYPES.keySet()));
     String hint =
         Spelling.nearest(name.text(), known)
+            .filter(
+                meant ->
+                    3 * Math.abs(meant.length() - name.text().length()) <= name.text().length())
             .map(meant -> "; did you mean '" + meant + "'?")
             .orElse("");
     return name.error(

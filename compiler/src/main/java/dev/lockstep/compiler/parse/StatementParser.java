@@ -4,6 +4,7 @@ import dev.lockstep.compiler.syntax.Token;
 import dev.lockstep.compiler.tree.Basic;
 import dev.lockstep.compiler.tree.CType;
 import dev.lockstep.compiler.tree.Expr;
+import dev.lockstep.compiler.tree.Qualified;
 import dev.lockstep.compiler.tree.Stmt;
 import dev.lockstep.compiler.tree.Variable;
 import dev.lockstep.core.InputException;
@@ -86,13 +87,14 @@ final class StatementParser {
   }
 
   Stmt.Block body(List<Variable> parameters) {
-    List<Stmt> statements = compound(parameters);
-    gotos.forEach(
-        (name, at) -> {
-          if (!marked.contains(name)) {
-            parser.report(at.error("undeclared", "use of undeclared label '" + name + "'"));
-          }
-        });
+    List<Stmt> statements = closed(parameters);
+    for (Variable parameter : parameters.reversed()) {
+      CType type = parameter.type().type();
+      if (Images.isImage(type)) {
+        statements.addFirst(
+            new Stmt.Evaluate(Images.refusal(type, type.toString(), parameter.name())));
+      }
+    }
     // The usual function returns once, at its end, and needs neither a jump nor memory for its
     // result.
     if (end.jumps == 1
@@ -107,6 +109,35 @@ final class StatementParser {
     }
     result.putInMemory();
     return end.after(List.of(new Stmt.Block(statements)));
+  }
+
+  /** Parses the block of {@code ({ ... })}, as if it were a function that cannot return. */
+  static Expr expression(Parser parser) {
+    Token at = parser.in.peek();
+    StatementParser inner =
+        new StatementParser(parser, new Variable(at, Qualified.plain(Basic.VOID)), false);
+    List<Stmt> statements = inner.closed(List.of());
+    if (inner.end.jumps > 0) {
+      throw at.error("unsupported", "'return' cannot leave a statement expression");
+    }
+    Expr value = new Expr.Name(inner.result, at);
+    if (!statements.isEmpty() && statements.getLast() instanceof Stmt.Evaluate last) {
+      statements.removeLast();
+      value = last.expression();
+    }
+    return new Expr.Statements(value.type(), new Stmt.Block(statements), value);
+  }
+
+  /** Parses a block that holds the labels of all its gotos. */
+  private List<Stmt> closed(List<Variable> declared) {
+    List<Stmt> statements = compound(declared);
+    gotos.forEach(
+        (name, at) -> {
+          if (!marked.contains(name)) {
+            parser.report(at.error("undeclared", "use of undeclared label '" + name + "'"));
+          }
+        });
+    return statements;
   }
 
   /** compound = "{" {declaration | statement} "}". */

@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * which say what that can be. Its body may use:
  *
  * <ul>
- *   <li>{@code I} and {@code U}, the signed and unsigned integers of T's size, and {@code W}, the
- *       integer like T of twice that size;
+ *   <li>{@code I} and {@code U}, the signed and unsigned integers of T's size, {@code F}, the float
+ *       of that size, and {@code W}, the integer like T of twice that size;
  *   <li>{@code N}, the number of lanes, and {@code V} and {@code VI}, the vectors of T and of I;
  *   <li>{@code R} and {@code VR}, and {@code M}, {@code SATURATE} and {@code ROUNDING}: what a name
  *       such as {@code convert_int4_sat_rte} or {@code vload4} spells out.
@@ -75,7 +75,9 @@ record Template(
       Matcher conversion = CONVERSION.matcher(name);
       Qualified type = conversion.matches() ? scopes.type(conversion.group(1)) : null;
       Basic result = type == null ? null : type.type().component();
-      if (type != null && result != null && NUMBERS.contains(result)) {
+      if (type != null
+          && result != null
+          && (conversion.group(2) == null ? NUMBERS : INTEGERS).contains(result)) {
         return new Request(
             result.isFloat() ? "__to_real" : "__to_integer",
             result,
@@ -147,6 +149,8 @@ record Template(
             Basic.integer(type.bytes(), false),
             "W",
             Basic.integer(Math.min(Long.BYTES, 2 * type.bytes()), !type.isUnsigned()),
+            "F",
+            type.bytes() == Long.BYTES ? Basic.DOUBLE : Basic.FLOAT,
             "V",
             type.times(lanes),
             "VI",

@@ -71,7 +71,7 @@ final class Tokens {
   }
 
   Token name() {
-    if (!peek().isName()) {
+    if (!peek().isName() || StatementParser.isKeyword(peek())) {
       throw unexpected(peek(), "identifier");
     }
     return next();
@@ -111,8 +111,8 @@ final class Tokens {
     }
   }
 
-  /** After an error in the statement or declaration from {@code start}, moves past its end. */
-  void recover(int start) {
+  /** After an error in the statement or declaration from {@code start}, skips it and returns it. */
+  List<Token> recover(int start) {
     int failure = position;
     position = start;
     int braces = 0;
@@ -122,10 +122,13 @@ final class Tokens {
       braces += token.is("{") ? 1 : token.is("}") ? -1 : 0;
       brackets += token.is("(") ? 1 : token.is(")") ? -1 : 0;
       boolean inFor = brackets > 0 && tokens.get(start).is("for");
-      boolean ends = token.is(";") ? !inFor : token.is("}") && !at(";") && !at(")") && !at(",");
+      boolean isDeclared = peek().isName() && (peek(1).is(";") || peek(1).is(","));
+      boolean goesOn = at(";") || at(")") || at(",") || (at("while") && tokens.get(start).is("do"));
+      boolean ends = token.is(";") ? !inFor : token.is("}") && !goesOn && !isDeclared;
       if (ends && braces <= 0 && position >= failure && !at("else")) {
-        return;
+        break;
       }
     }
+    return tokens.subList(start, position);
   }
 }

@@ -51,32 +51,29 @@ final class TypeParser {
   private static final Set<String> INTEGER_WORDS =
       Set.of("signed", "unsigned", "char", "short", "int", "long");
   private static final Set<String> COMPOUND_WORDS = Set.of("struct", "union", "enum", "typeof");
-  private static final Set<String> IMAGES =
-      Set.of(
-          "image1d_t",
-          "image1d_array_t",
-          "image1d_buffer_t",
-          "image2d_t",
-          "image2d_array_t",
-          "image3d_t",
-          "sampler_t");
   private static final int MAX_DERIVATIONS = 64;
+  private static final int MAX_MEMBERS = 4096;
 
   private final Parser parser;
   private final Tokens in;
   private final Scopes scopes;
 
   /** What comes before the declarators. */
-  record Specifiers(Qualified type, Set<String> storage, Attributes attributes) {
+  record Specifiers(Qualified type, int alignment, Set<String> storage, Attributes attributes) {
     boolean has(String word) {
       return storage.contains(word);
     }
   }
 
-  /** A name and its type; for a function, the type that it returns. */
+  /**
+   * A name and its type; for a function, the type that it returns.
+   *
+   * @param alignment what its attributes or its typedef ask for
+   */
   record Declarator(
       @Nullable Token name,
       Qualified type,
+      int alignment,
       @Nullable List<Variable> parameters,
       Attributes attributes) {
     Token required(Tokens in) {
@@ -103,7 +100,7 @@ final class TypeParser {
         || STORAGE.contains(word)
         || INTEGER_WORDS.contains(word)
         || COMPOUND_WORDS.contains(word)
-        || IMAGES.contains(word)
+        || word.equals("_Static_assert")
         || (token.isName() && scopes.type(token.text()) != null);
   }
 
@@ -125,6 +122,7 @@ final class TypeParser {
   Specifiers specifiers() {
     Qualified qualifiers = Qualified.plain(Basic.VOID);
     Qualified named = null;
+    int alignment = 1;
     List<String> integer = new ArrayList<>();
     Set<String> storage = new HashSet<>();
     Attributes attributes = new Attributes();
@@ -139,10 +137,20 @@ final class TypeParser {
       } else if (named == null && INTEGER_WORDS.contains(word)) {
         integer.add(word(in.next()));
       } else if (named == null && integer.isEmpty()) {
+        alignment =
+            scopes.find(in.peek().text()) instanceof Symbol.Alias alias ? alias.alignment() : 1;
         named = named(in.peek());
+      } else if (Scopes.isReserved(word)
+          || INTEGER_WORDS.contains(word)
+          || COMPOUND_WORDS.contains(word)) {
+        throw in.peek()
+            .error(
+                "syntax",
+                "cannot combine with previous '" + in.peek(-1).text() + "' declaration specifier");
       } else {
         return new Specifiers(
             qualifiers.over(named != null ? named : Qualified.plain(integer(integer))),
+            alignment,
             storage,
             attributes);
       }
@@ -164,11 +172,6 @@ final class TypeParser {
   }
 
   private Qualified named(Token token) {
-    if (IMAGES.contains(token.text())) {
-      throw token.error(
-          "unsupported",
-          "'" + token.text() + "': images and samplers are not supported; pass a __global pointer");
-    }
     if (!token.isName()) {
       throw Tokens.unexpected(token, "a type");
     }
@@ -201,6 +204,13 @@ final class TypeParser {
       members(members);
     }
     attributes.read(parser);
+    boolean isNext =
+        begins(in.peek())
+            && !QUALIFIERS.contains(word(in.peek()))
+            && in.peek().line() > in.peek(-1).line();
+    if (isNext && !in.peek(1).is(";") && !in.peek(1).is(",")) {
+      in.expect(";", "after " + (isUnion ? "union" : "struct"));
+    }
     if (struct.bytes() > 0) {
       throw tag.error("redefinition", "redefinition of '" + tag.text() + "'");
     }
@@ -212,8 +222,7 @@ final class TypeParser {
           new Struct.Member(
               name == null ? "" : name.text(),
               member.type(),
-              Math.max(
-                  packed ? 1 : member.type().type().alignment(), member.attributes().alignment())));
+              Math.max(packed ? 1 : member.type().type().alignment(), member.alignment())));
     }
     if (!struct.complete(laid, attributes.alignment())) {
       throw tooLarge(tag);
@@ -226,7 +235,7 @@ final class TypeParser {
     if (in.at(";")
         && specifiers.type().type().bytes() > 0
         && specifiers.type().type() instanceof Struct) {
-      members.add(new Declarator(null, specifiers.type(), null, specifiers.attributes()));
+      members.add(new Declarator(null, specifiers.type(), 1, null, specifiers.attributes()));
     }
     for (boolean more = !in.at(";"); more; more = in.accept(",")) {
       Declarator member = declarator(specifiers);
@@ -241,6 +250,9 @@ final class TypeParser {
           .map(Declarator::name)
           .anyMatch(other -> other != null && other.is(name.text()))) {
         throw name.error("redefinition", "duplicate member '" + name.text() + "'");
+      }
+      if (members.size() >= MAX_MEMBERS) {
+        throw name.error("limit", "a struct has at most " + MAX_MEMBERS + " members");
       }
       members.add(member);
     }
@@ -283,22 +295,32 @@ final class TypeParser {
     Token name = derivations(derivations, attributes);
     List<Variable> parameters = in.at("(") ? in.nested(this::parameters) : null;
     attributes.read(parser);
-    if (parameters != null && (name == null || start.is("("))) {
+    if (parameters != null && (name == null || (start.is("(") && !derivations.isEmpty()))) {
       throw start.error("type", "pointers to functions are not allowed");
     }
-    if (derivations.size() > MAX_DERIVATIONS) {
-      throw start.error(
-          "limit", "a declarator has more than " + MAX_DERIVATIONS + " pointers and arrays");
-    }
     Qualified type = specifiers.type();
-    type =
-        type.type() instanceof Basic basic && basic != Basic.VOID
-            ? type.with(basic.times(attributes.lanes()))
-            : type;
+    if (derivations.size() + depth(type.type()) > MAX_DERIVATIONS) {
+      throw start.error(
+          "limit", "a type has more than " + MAX_DERIVATIONS + " levels of pointers and arrays");
+    }
+    if (type.type() instanceof Basic basic && basic != Basic.VOID) {
+      type = type.with(basic.times(attributes.lanes()));
+    }
+    int alignment = specifiers.alignment();
     for (UnaryOperator<Qualified> derivation : derivations) {
       type = derivation.apply(type);
+      alignment = type.type() instanceof CType.Pointer ? 1 : alignment;
     }
-    return new Declarator(name, type, parameters, attributes);
+    return new Declarator(
+        name, type, Math.max(alignment, attributes.alignment()), parameters, attributes);
+  }
+
+  private static int depth(CType type) {
+    return switch (type) {
+      case CType.Pointer pointer -> 1 + depth(pointer.target().type());
+      case CType.Array array -> 1 + depth(array.element());
+      default -> 0;
+    };
   }
 
   /**
@@ -314,13 +336,14 @@ final class TypeParser {
     }
     int outer = derivations.size();
     Token name = null;
-    if (in.at("(") && (in.peek(1).is("*") || in.peek(1).is("("))) {
+    boolean isNameNext = in.peek(1).isName() && !begins(in.peek(1));
+    if (in.at("(") && (isNameNext || in.peek(1).is("*") || in.peek(1).is("("))) {
       in.next();
       name =
           in.nested(() -> Optional.ofNullable(derivations(derivations, attributes))).orElse(null);
       in.expect(")");
     } else if (in.peek().isName() && !Attributes.begins(in.peek())) {
-      name = in.next();
+      name = in.name();
     }
     while (in.at("[")) {
       Token bracket = in.next();

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param parameters null if it has no list of them
  */
 record Macro(Token name, @Nullable List<String> parameters, boolean variadic, List<Token> body) {
+  private static final int MAX_PARAMETERS = 1024;
+
   /** Parses what follows {@code #define}. */
   static Macro parse(Token directive, List<Token> line) {
     if (line.isEmpty() || !line.getFirst().isName()) {
@@ -26,6 +28,9 @@ record Macro(Token name, @Nullable List<String> parameters, boolean variadic, Li
       variadic = at(line, at).is("...");
       at += variadic ? 1 : 0;
       more = !variadic && at(line, at).is(",");
+      if (parameters.size() > MAX_PARAMETERS) {
+        throw at(line, at).error("limit", "a macro has at most " + MAX_PARAMETERS + " parameters");
+      }
       if ((!named && !variadic) || (!more && !at(line, at).is(")"))) {
         throw at(line, at).error("preprocessor", "invalid token in macro parameter list");
       }

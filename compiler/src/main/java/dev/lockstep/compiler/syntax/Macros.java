@@ -168,7 +168,10 @@ final class Macros {
       if (joins) {
         output.add(paste(output.removeLast(), piece.getFirst()));
       }
-      output.addAll(piece.subList(joins ? 1 : 0, piece.size()));
+      if (!joins && !piece.isEmpty()) {
+        output.add(piece.getFirst().spacedLike(token));
+      }
+      output.addAll(piece.subList(Math.min(1, piece.size()), piece.size()));
       leftIsEmpty = piece.isEmpty() && (leftIsEmpty || !pasted || afterComma);
     }
     return output;
@@ -196,9 +199,8 @@ final class Macros {
   }
 
   private String quoted(List<Token> tokens) {
-    String text = '"' + escaped(spelled(tokens)) + '"';
-    tokens.stream().findFirst().ifPresent(first -> spend(text.length(), first));
-    return text;
+    tokens.forEach(token -> spend(token.text().length(), token));
+    return '"' + escaped(spelled(tokens)) + '"';
   }
 
   private static String escaped(String text) {

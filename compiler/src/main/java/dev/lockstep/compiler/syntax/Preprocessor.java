@@ -199,11 +199,13 @@ public final class Preprocessor {
     }
   }
 
-  /** Other pragmas are ignored, as C asks. */
+  /** Other pragmas change no result, and are ignored. */
   private void pragma(Token at, List<Token> words) {
     String first = words.isEmpty() ? "" : words.getFirst().text();
     if (first.equals("once")) {
       once.add(Path.of(at.source().name()).toAbsolutePath().normalize());
+    } else if (first.equals("pack")) {
+      throw at.error("unsupported", "'#pragma pack' is not supported; use __attribute__((packed))");
     } else if (first.equals("unroll") || first.equals("nounroll")) {
       output.addAll(
           spelled(

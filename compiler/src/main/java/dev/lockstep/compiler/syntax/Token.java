@@ -60,6 +60,10 @@ public record Token(
     return new Token(kind, text, source, line, start, end, withSpace, macro.written());
   }
 
+  Token spacedLike(Token other) {
+    return new Token(kind, text, source, line, start, end, other.spaced, site);
+  }
+
   /** Returns the token that the user wrote for it. */
   Token written() {
     return site == null ? this : site;

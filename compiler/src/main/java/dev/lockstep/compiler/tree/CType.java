@@ -58,6 +58,8 @@ public sealed interface CType permits Basic, Struct, CType.Vector, CType.Pointer
 
   /** A vector. One of three components takes the room of four. */
   record Vector(Basic component, int lanes) implements CType {
+    public static final List<Integer> LENGTHS = List.of(2, 3, 4, 8, 16);
+
     @Override
     public int bytes() {
       return component.bytes() * (lanes == 3 ? 4 : lanes);

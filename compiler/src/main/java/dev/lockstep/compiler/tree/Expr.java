@@ -3,6 +3,7 @@ package dev.lockstep.compiler.tree;
 import dev.lockstep.compiler.ir.PrintFormat;
 import dev.lockstep.compiler.ir.Type;
 import dev.lockstep.compiler.syntax.Token;
+import dev.lockstep.core.Diagnostic;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -106,6 +107,12 @@ public sealed interface Expr {
 
   /** A vector from numbers and shorter vectors. */
   record Compose(CType type, List<Expr> pieces) implements Expr {}
+
+  /** GNU C's statements in brackets, which no jump enters or leaves, and the last one's value. */
+  record Statements(CType type, Stmt.Block block, Expr value) implements Expr {}
+
+  /** Something that no target can run. It is an error only in a kernel that reaches it. */
+  record Refusal(CType type, Diagnostic reason) implements Expr {}
 
   /** The comma operator. */
   record Sequence(CType type, Expr first, Expr second) implements Expr {}

@@ -4,8 +4,12 @@ import java.util.List;
 
 /** What a name stands for. */
 public sealed interface Symbol permits Variable, Symbol.Alias, Symbol.Enumerator, Symbol.Overloads {
-  /** A typedef. */
-  record Alias(Qualified type) implements Symbol {}
+  /** A typedef, with the alignment that an attribute asks of members that have its type. */
+  record Alias(Qualified type, int alignment) implements Symbol {
+    public Alias(Qualified type) {
+      this(type, 1);
+    }
+  }
 
   /** A constant of an enum. */
   record Enumerator(int value) implements Symbol {}
