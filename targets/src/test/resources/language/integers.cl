@@ -1,0 +1,71 @@
+#include "check.h"
+
+enum { FIRST, TENTH = 10, NEXT, BELOW = -3, TWICE = NEXT * 2 };
+
+TEST {
+  IS(7, I(1) + 2 * 3);
+  IS(-3, I(-7) / 2);
+  IS(-1, I(-7) % 2);
+  IS(1, I(7) % I(-2));
+  IS(-2, I(-15) / 7);
+  IS(0x7ffffffc, AS(uint, -7) / 2);
+  IS(3, AS(uint, -1) % I(7));
+  IS(0x5555555555555555, AS(ulong, -1) / I(3));
+  IS(-4, I(-7) >> 1);
+  IS(0x7ffffffc, AS(uint, -7) >> 1);
+  IS(2, I(1) << I(33));
+  IS(1L << 33, AS(long, 1) << 97);
+  IS(256, AS(uchar, 128) << 1);
+  IS(4, sizeof(I(1) << 1L));
+  IS(7, I(1) | 6 & 7 ^ 0);
+  IS(-1, ~AS(uchar, 0));
+  IS(-200, -AS(uchar, 200));
+  IS(0, I(-1) < 1u);
+  IS(1, AS(long, -1) < 1u);
+  IS(0, AS(long, -1) < 1ul);
+  IS(1, AS(char, -1) < AS(uchar, 1));
+  IS(0xffffffffL, AS(uint, -1) + 0L);
+  IS(-1, (long)AS(ulong, -1));
+  IS(0xffffffff00000000, ~(ulong)AS(uint, -1));
+  IS(-56, (char)I(200));
+  IS(65535, (ushort)AS(char, -1));
+  IS(1, (bool)I(256));
+  IS(1, (bool)F(0.1f));
+  IS(0, !I(5));
+  IS(1, I(2) && 3);
+  IS(1, I(3) > 2 == 1);
+  IS(4294967295L, z ? 1u : -1);
+  IS(255, 0xFF);
+  IS(8, 010);
+  IS(4, sizeof 0x80000000);
+  IS(8, sizeof 2147483648);
+  IS(8, sizeof 1uL);
+  IS(1, -0x80000000 > 0);
+  IS(-1, '\xff');
+  IS(10, '\n');
+  IS(39, '\'');
+  IS(65, '\101');
+  IS(30, FIRST + NEXT + BELOW + TWICE);
+  IS(8, sizeof(size_t));
+  IS(2, sizeof(short unsigned int));
+  IS(LONG_MIN, AS(long, 1) << 63);
+
+  int i = I(5);
+  IS(5, i++);
+  IS(7, ++i);
+  IS(21, i *= 3);
+  IS(10, i /= 2.1);
+  IS(2, i %= 4);
+  IS(0, z && ++i);
+  IS(1, !z || ++i);
+  IS(2, i);
+  IS(4, i++, i++, i);
+  IS(4, sizeof(i++), i);
+  uchar small = I(250);
+  IS(4, small += 10);
+  IS(255, small -= 5);
+  IS(0, ++small);
+  bool flag = z;
+  IS(1, flag += 2);
+  IS(9, i = small = 265);
+}

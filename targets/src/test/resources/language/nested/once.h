@@ -1,0 +1,3 @@
+#pragma once
+#include "sibling.h"
+int defined_once(void) { return SIBLING; }
