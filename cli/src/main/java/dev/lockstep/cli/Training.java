@@ -52,6 +52,8 @@ public final class Training {
     }
     Judge.standard()
         .judge(Testcase.parse(denseTestcase()), Source.of("dense", DENSE_STEPS.repeat(16)));
+// Exiting loads classes too.
+System.exit(0);
   }
 
   /** Different data in every PE, so that the emulator's fast paths are loaded too. */

@@ -17,8 +17,11 @@ final class Launch {
   /** The time between two looks at the clock and at the other threads. */
   private static final double BATCH_NANOS = 40_000;
 
-  private static final int PLAIN_TILE = 1024;
-  private static final int LOOPING_TILE = 64;
+  /** A tile takes long enough to hide the cost of starting it, where that leaves a say. */
+  private static final double TILE_NANOS = 3_000;
+
+  private static final int LEAST_TILE = 32;
+  private static final int LARGEST_TILE = 8192;
 
   /** Counters lie this many longs apart, each in a cache line of its own. */
   private static final int SPACING = 16;
@@ -47,7 +50,8 @@ final class Launch {
     this.printed = printed;
     Setting setting = variant.setting;
     boolean oneRow = variant.tile(0).isOneRow;
-    int room = oneRow ? variant.storage.items() : variant.hasLoops ? LOOPING_TILE : PLAIN_TILE;
+    double nanosPerItem = variant.tile(0).pace.nanosPerItem();
+    int room = oneRow ? variant.storage.items() : Integer.highestOneBit((int) Math.clamp(TILE_NANOS / nanosPerItem, LEAST_TILE, LARGEST_TILE));
     for (int axis = 0; axis < Grid.DIMENSIONS; axis++) {
       int global = grid.global()[setting.swapped(axis)];
       extents[axis] = setting.isGrouped() ? setting.extent(axis) : Math.min(global, room);
@@ -56,7 +60,7 @@ final class Launch {
     }
     tiles = (long) Math.min((double) counts[0] * counts[1] * counts[2], 0x1p52);
     threads =
-        variant.tile(0).pace.nanosPerItem() * (double) grid.items() < WORTH_SHARING_NANOS
+        nanosPerItem * (double) grid.items() < WORTH_SHARING_NANOS
             ? 1
             : (int) Math.min(mostThreads, tiles);
     taken = new AtomicLongArray(threads == 1 ? 1 : threads * SPACING);

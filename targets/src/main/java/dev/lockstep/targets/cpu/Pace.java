@@ -49,7 +49,7 @@ final class Pace {
     if (vector == null || favoursVectors == probing) {
       return variant.scalar;
     }
-    if (variant.hasLoops && emptyCalls < EMPTY_CALLS) {
+    if (emptyCalls < EMPTY_CALLS) {
       promote(vector, tile);
     }
     return vector;
