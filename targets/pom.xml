@@ -11,10 +11,6 @@
   <artifactId>lockstep-targets</artifactId>
   <description>Runs compiled kernels: on the CPU as JVM bytecode, and on OpenCL drivers.</description>
 
-  <properties>
-    <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED</argLine>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.lockstep</groupId>

@@ -4,6 +4,9 @@ typedef int Number, *Pointer, Row[3];
 typedef int Number;
 typedef enum Colour { RED, GREEN, } Colour;
 int later(int);
+extern constant int table[];
+constant int table[] = {4, 5};
+int second(const int pair[static 2]) { return pair[1]; }
 static inline __attribute__((always_inline)) int (bracketed)(const int x) { return x + 1; }
 void nothing() { return; }
 char narrowed(int x) { return x; }
@@ -20,6 +23,10 @@ TEST {
   Text brief = {1}, lengthy = {I(9)};
   IS(3, pointer[2]);
   IS(1, colour);
+  IS(5, table[z + 1]);
+  IS(2, second(row));
+  IS('c', __func__[z]);
+  IS(3, sizeof "\u00e9");
   IS(6, later(I(3)));
   IS(6, later(F(3.9f)));
   IS(4, bracketed(I(3)));

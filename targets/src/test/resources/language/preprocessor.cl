@@ -1,6 +1,7 @@
 #include "check.h"
 #include "nested/once.h"
-#define HEADER "nested/once.h"
+#include "nested/../nested/once.h"
+#define HEADER "nested/named.h"
 #include HEADER
 
 #define ADD(a, b) ((a) + (b))
@@ -22,7 +23,7 @@
 #define COMMENTED /* over
   two lines */ 5
 #
-#if defined SEVEN && defined(ADD) && !defined MISSING && MISSING == 0
+#if defined SEVEN && defined(ADD) && defined __LINE__ && !defined MISSING && MISSING == 0
 #define DEFINED 1
 #endif
 #if 0
@@ -52,6 +53,7 @@ TEST {
 #define ping pong
 #define pong ping
   IS(11, defined_once());
+  IS(12, NAMED_BY_MACRO);
   IS(3, ADD(1, 2));
   IS(6, ADD(ADD(1, 2), 3));
   IS(5, ADD((1, 2), 3));

@@ -268,6 +268,10 @@ final class ExpressionParser {
     if (symbol != null) {
       throw name.error("type", "taking address of function is not allowed");
     }
+    if (name.is("__func__")) {
+      return Literals.string(
+          new Tokens(List.of(name.as(Token.Kind.STRING, '"' + parser.functionName + '"'))));
+    }
     if (name.is("true") || name.is("false")) {
       return new Expr.Literal(Basic.BOOL, name.is("true") ? 1 : 0);
     }

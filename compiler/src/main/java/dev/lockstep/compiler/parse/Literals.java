@@ -25,7 +25,7 @@ final class Literals {
       Pattern.compile(
           "((?:\\d+\\.?\\d*|\\.\\d+)(?:e[-+]?\\d+)?|0x(?:\\p{XDigit}+\\.?\\p{XDigit}*|\\.\\p{XDigit}+)p[-+]?\\d+)([fl]?)");
   private static final Pattern ESCAPE =
-      Pattern.compile("\\\\(?:x(\\p{XDigit}{1,2})|([0-7]{1,3})|(.))");
+      Pattern.compile("\\\\(?:x(\\p{XDigit}{1,2})|([0-7]{1,3})|(u\\p{XDigit}{4}|.))");
   private static final String ESCAPE_LETTERS = "abfnrtve";
   private static final String ESCAPED = "\007\b\f\n\r\t\013\033";
 
@@ -124,6 +124,9 @@ final class Literals {
             escape.group(1) != null
                 ? Integer.parseInt(escape.group(1), 16)
                 : Integer.parseInt(escape.group(2), 8));
+      } else if (letter.startsWith("u") && letter.length() > 1) {
+        bytes.writeBytes(
+            Character.toString(Integer.parseInt(letter.substring(1), 16)).getBytes(UTF_8));
       } else {
         bytes.write(
             ESCAPE_LETTERS.contains(letter)

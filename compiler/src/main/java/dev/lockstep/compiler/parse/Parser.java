@@ -45,6 +45,9 @@ public final class Parser {
   /** The state of {@code #pragma OPENCL FP_CONTRACT}. */
   boolean contracts;
 
+  /** What {@code __func__} holds. */
+  String functionName = "";
+
   private final Diagnostics diagnostics = new Diagnostics();
   private final List<Routine> defined = new ArrayList<>();
 
@@ -245,6 +248,7 @@ public final class Parser {
     if (isKernel) {
       checkKernel(routine, parameters);
     }
+    functionName = name.text();
     Variable result = new Variable(name, Qualified.plain(routine.returned()));
     Stmt.Block body = new StatementParser(this, result, isKernel).body(parameters);
     routine.define(
@@ -279,6 +283,10 @@ public final class Parser {
       Qualified written,
       TypeParser.Specifiers specifiers,
       @Nullable StatementParser function) {
+    if (specifiers.has("extern") && !in.at("=")) {
+      // With no linker, only a definition in this program can give the name a meaning.
+      return Optional.empty();
+    }
     boolean lasting = function == null || specifiers.has("static");
     Qualified type =
         (lasting && written.isConst() && written.space() == Space.PRIVATE)

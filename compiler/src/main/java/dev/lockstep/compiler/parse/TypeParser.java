@@ -347,6 +347,7 @@ final class TypeParser {
     }
     while (in.at("[")) {
       Token bracket = in.next();
+      in.accept("static");
       qualifiers(attributes);
       long length = in.at("]") ? 0 : length();
       in.expect("]");

@@ -23,6 +23,7 @@ final class Macros {
   static final int MAX_TOKENS = 1 << 22;
 
   private static final int MAX_NESTING = 256;
+  private static final Set<String> COMPUTED = Set.of("__LINE__", "__COUNTER__", "__FILE__");
 
   private final Map<String, Macro> defined;
   private final Set<String> active = new HashSet<>();
@@ -36,6 +37,10 @@ final class Macros {
 
   Map<String, Macro> defined() {
     return defined;
+  }
+
+  boolean has(String name) {
+    return defined.containsKey(name) || COMPUTED.contains(name);
   }
 
   void spend(int tokens, Token at) {

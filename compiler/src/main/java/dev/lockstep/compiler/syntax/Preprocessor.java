@@ -177,7 +177,7 @@ public final class Preprocessor {
     if (index >= line.size() || !line.get(index).isName()) {
       throw before.error("preprocessor", "macro name missing");
     }
-    return macros.defined().containsKey(line.get(index).text());
+    return macros.has(line.get(index).text());
   }
 
   private void directive(Token name, List<Token> rest) {

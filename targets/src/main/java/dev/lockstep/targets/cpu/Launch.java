@@ -51,7 +51,11 @@ final class Launch {
     Setting setting = variant.setting;
     boolean oneRow = variant.tile(0).isOneRow;
     double nanosPerItem = variant.tile(0).pace.nanosPerItem();
-    int room = oneRow ? variant.storage.items() : Integer.highestOneBit((int) Math.clamp(TILE_NANOS / nanosPerItem, LEAST_TILE, LARGEST_TILE));
+    int room =
+        oneRow
+            ? variant.storage.items()
+            : Integer.highestOneBit(
+                (int) Math.clamp(TILE_NANOS / nanosPerItem, LEAST_TILE, LARGEST_TILE));
     for (int axis = 0; axis < Grid.DIMENSIONS; axis++) {
       int global = grid.global()[setting.swapped(axis)];
       extents[axis] = setting.isGrouped() ? setting.extent(axis) : Math.min(global, room);

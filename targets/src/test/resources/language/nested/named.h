@@ -1,0 +1,1 @@
+#define NAMED_BY_MACRO 12
