@@ -31,14 +31,14 @@ import java.util.SplittableRandom;
 import java.util.stream.Stream;
 
 /**
- * Times the math library's float functions on one thread, beside SLEEF's AVX2 functions. It needs a
+ * Times the math library's float functions as vector code on one thread, beside SLEEF's AVX2 functions. It needs a
  * C compiler, for the loop around SLEEF. The environment variable {@code SLEEF} names its shared
  * library, and {@code FUNCTIONS} may list the functions to time.
  */
 final class MathSpeed {
   private static final int ELEMENTS = 1 << 14;
   private static final int TURNS = 15;
-  private static final double WARM_UP_SECONDS = 0.25;
+  private static final double WARM_UP_SECONDS = 0.15;
   private static final long IDLE_NANOS = 15_000_000;
   private static final double TURN_SECONDS = 0.005;
 
@@ -82,7 +82,7 @@ final class MathSpeed {
   static void measure() {
     String chosen = System.getenv("FUNCTIONS");
     try (Arena arena = Arena.ofConfined();
-        Device device = new CpuDevice(1, _ -> {})) {
+        Device device = new CpuDevice(CpuDevice.Options.of(1).with(CpuDevice.Mode.VECTOR), _ -> {})) {
       MathSpeed speed = new MathSpeed(arena);
       System.out.printf(
           "10^9 results a second of CPU time, with vectors of %d bits.%n%n",
@@ -113,7 +113,8 @@ final class MathSpeed {
     }
     CompiledKernel kernel =
         device.build(Subject.ofLibrary(function.name(), Precision.FLOAT).program(), null);
-    Runnable ours = () -> kernel.launch(Grid.of(ELEMENTS), x, y, results);
+    Grid grid = Grid.of(ELEMENTS);
+    Runnable ours = () -> kernel.launch(grid, x, y, results);
     warmUp(ours);
     Optional<String> grade =
         ACCURATE.stream().filter(g -> find(function, g).isPresent()).findFirst();

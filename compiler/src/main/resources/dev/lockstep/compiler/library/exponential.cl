@@ -1,24 +1,23 @@
 // Exponentials and hyperbolic functions. Each writes its argument as n log 2 + r, with n whole and r
-// small, takes a polynomial of r, and adds n to the exponent.
+// small, takes a polynomial of r, and multiplies by 2^n.
 
-// Returns x 2^n, for a `rounded` n that leaves the exponent in range.
+// Returns x 2^n for a normal 2^n. Here and below, `rounded` is n + BIASED.
 __real T __shifted(T x, T rounded) {
-  return as_T(as_I(x) + (as_I(rounded) << FRACTION_BITS));
+  return x * as_T(as_I(rounded) << FRACTION_BITS);
 }
 
-// The same for any n, if x is near 1. An n far out of range decides the result alone.
+// The same for any n. An n far out of range decides the result alone.
 __real T __scaled(T x, T rounded) {
-  T n = rounded - ROUNDER, result = __shifted(x, rounded);
-  // As bits, NaN is large too.
-  if (as_I(fabs(n)) > as_I((T)(BIAS - 3))) {
-    result = n > 2 * BIAS ? INFINITY : n < -2 * BIAS ? 0 : ldexp(x, (int)__whole_bits(rounded));
+  T n = rounded - BIASED, result = __shifted(x, rounded);
+  if (fabs(n) >= BIAS) {
+    result = n > 2 * BIAS ? INFINITY : n < -2 * BIAS ? 0 : ldexp(x, (int)(as_I(rounded) - as_I(BIASED)));
   }
   return result;
 }
 
 __real T __exp2_near(T x, T *rounded) {
-  *rounded = x + ROUNDER;
-  T r = x - (*rounded - ROUNDER);
+  *rounded = x + BIASED;
+  T r = x - (*rounded - BIASED);
   return fma(__exp2_fit(r), r, (T)1);
 }
 
@@ -29,8 +28,8 @@ __real T exp2(T x) {
 
 // Returns r as a pair.
 __real T __less_twos(T x, T *rounded, T *low) {
-  *rounded = fma(x, (T)M_LOG2E, ROUNDER);
-  T n = *rounded - ROUNDER;
+  *rounded = fma(x, (T)M_LOG2E, BIASED);
+  T n = *rounded - BIASED;
   *low = n * -LN2_LOW;
   return fma(n, (T)-M_LN2, x);
 }
@@ -44,7 +43,7 @@ __real T exp(T x) {
 #define LOG10_2 0.301029995663981195
 
 __real T exp10(T x) {
-  T rounded = fma(x, (T)(M_LN10 / M_LN2), ROUNDER), n = rounded - ROUNDER, low;
+  T rounded = fma(x, (T)(M_LN10 / M_LN2), BIASED), n = rounded - BIASED, low;
   T r = fma(n, -LOW(LOG10_2, -0x1.9dc1da994fd21p-59), fma(n, (T)-LOG10_2, x));
   T line = __nudged(r, (T)2.25f, (T)1, &low);
   return __scaled(line + fma(__exp10_fit(r), r, low), rounded);
@@ -68,7 +67,7 @@ __real T __exp_of_pair(T x, T x_low) {
 
 // Returns 2^-n, or something too small to matter.
 __real T __inverse_power(T rounded, int times) {
-  return POWER_OF_TWO(-times * min(__whole_bits(rounded), (I)60));
+  return POWER_OF_TWO(-times * min(as_I(rounded) - as_I(BIASED), (I)60));
 }
 
 // e^x - 1 = 2^n (1 - 2^-n + e^r - 1). Below -40 it rounds to -1.

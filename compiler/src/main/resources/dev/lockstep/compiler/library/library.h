@@ -17,6 +17,8 @@
 
 // Adding this rounds a small number to a whole one, which the low bits of the sum then hold.
 #define ROUNDER BY_PRECISION(0x1.8p23f, 0x1.8p52)
+// The same, where the low bits are to be the exponent field of a power of two.
+#define BIASED (ROUNDER + BIAS)
 // What a constant loses as a T, given what it loses as a double.
 #define LOW(constant, beyond) ((T)((constant) - (T)(constant) + (beyond)))
 #define LN2_LOW LOW(M_LN2, 0x1.abc9e3b39803fp-56)

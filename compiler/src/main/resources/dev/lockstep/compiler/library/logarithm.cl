@@ -62,10 +62,10 @@ __real T log10(T x) {
   return __log_times(x, (T)M_LOG10E, LOW(M_LOG10E, 0x1.95355baaafad3p-57));
 }
 
-// Returns log(2^twos (x + x_low)).
+// Returns log(2^twos (x + x_low)). Above 2^60, x_low must be at most 1.
 __real T __log_of_pair(T x, T x_low, T twos) {
   T n, f = __log_split(x, &n), f_low, low;
-  f = __ordered_sum(f, n < 60 ? x_low * __inverse_power(n + ROUNDER, 1) : 0, &f_low);
+  f = __ordered_sum(f, x_low * __inverse_power(n + BIASED, 1), &f_low);
   T high = __log_joined(n + twos, f, &low);
   return __log_or_limit(x, high + (low + fma(-f, f_low, f_low)));
 }

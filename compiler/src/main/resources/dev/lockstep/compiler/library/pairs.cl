@@ -71,8 +71,3 @@ __real T __root(T x, T x_low, T *low) {
 __real T __flipped(T x, I bits) {
   return as_T(as_I(x) ^ bits & MIN_OF(I));
 }
-
-// A whole number is `rounded` when ROUNDER has been added to it.
-__real I __whole_bits(T rounded) {
-  return as_I(rounded) - as_I(ROUNDER);
-}

@@ -85,7 +85,7 @@ __real T remquo(T x, T y, int *quotient) {
   T rest = rounded == ROUNDER ? size : fma(ROUNDER - rounded, divisor, size);
   // The division may have rounded to a tie that is none.
   T excess = 2 * fabs(rest) > divisor ? copysign((T)1, rest) : 0;
-  int count = rest == rest ? __whole_bits(rounded + excess) & 127 : 0;
+  int count = rest == rest ? as_I(rounded + excess) & 127 : 0;
   *quotient = (as_I(x) ^ as_I(y)) < 0 ? -count : count;
   return __flipped(excess == 0 ? rest : fma(-excess, divisor, rest), as_I(x));
 }

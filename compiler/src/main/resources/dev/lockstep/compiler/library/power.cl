@@ -53,8 +53,8 @@ __real T rsqrt(T x) {
 
 // A polynomial gives over half of the bits, and one step of Newton's method the rest.
 __real T cbrt(T x) {
-  T n, f = __log_split(fabs(x), &n), thirds = fma(n, (T)1 / 3, ROUNDER);
-  T left = fma(thirds - ROUNDER, (T)-3, n), cube = __shifted(1 + f, left + ROUNDER);
+  T n, f = __log_split(fabs(x), &n), thirds = fma(n, (T)1 / 3, BIASED);
+  T left = fma(thirds - BIASED, (T)-3, n), cube = __shifted(1 + f, left + BIASED);
   T guess = __cbrt_fit(f) * (left > 0 ? (T)1.259921049894873 : left < 0 ? (T)0.7937005259841 : 1);
   T low, square = __exact_product(guess, guess, &low);
   T root = guess + fma(-low, guess, fma(-square, guess, cube)) / (3 * square);

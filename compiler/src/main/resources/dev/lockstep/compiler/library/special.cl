@@ -17,8 +17,7 @@ __real T erfc(T x) {
   T top = __product(bell, bell_low, factor, factor_low, &low);
   T bottom_low, bottom = __sum((T)1, 2 * size, &bottom_low);
   T near = __quotient(top, low, bottom, bottom_low, &low);
-  // The factor 64 brings it near 1.
-  T tail = __scaled(64 * (near + low), rounded - 6);
+  T tail = __scaled(near + low, rounded);
   return x < 0 ? 2 - tail : tail;
 }
 
@@ -41,13 +40,26 @@ __real T __stirling(T y, T y_low, T *low) {
   return product < INFINITY ? sum : product;
 }
 
+// Returns x (x + 1) ... (x + 7) as a pair. Its factors go together as (x + i) (x + 7 - i), which is
+// x (x + 7) + i (7 - i).
+__real T __rising(T x, T *low) {
+  T last_low, last = __ordered_sum((T)7, x, &last_low);
+  T ends_low, ends = __exact_product(x, last, &ends_low), product = ends;
+  *low = ends_low = fma(x, last_low, ends_low);
+  EACH(i, 3) {
+    T lost, factor = __sum(ends, (T)((i + 1) * (6 - i)), &lost);
+    product = __product(product, *low, factor, lost + ends_low, low);
+  }
+  return product;
+}
+
 // Returns log |gamma x| as a pair. A small argument is raised by gamma(x + 1) = x gamma x, and a
 // negative one is reflected by gamma(-x) gamma x = -pi / (x sin(pi x)).
 __real T __log_gamma(T x, T *low, int *sign) {
   T size = fabs(x), y = size, y_low = 0, factors = 1, factors_low = 0, lost;
-  for (T steps = 1; y < 8; steps += 1) {
-    factors = __product(factors, factors_low, y, y_low, &factors_low);
-    y = __sum(size, steps, &y_low);
+  if (size < 8) {
+    factors = __rising(size, &factors_low);
+    y = __ordered_sum((T)8, size, &y_low);
   }
   T series_low, series = __stirling(y, y_low, &series_low), direction = 1;
   *sign = x < 0 ? -1 : 1;
