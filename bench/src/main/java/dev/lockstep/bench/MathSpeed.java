@@ -31,9 +31,9 @@ import java.util.SplittableRandom;
 import java.util.stream.Stream;
 
 /**
- * Times the math library's float functions as vector code on one thread, beside SLEEF's AVX2 functions. It needs a
- * C compiler, for the loop around SLEEF. The environment variable {@code SLEEF} names its shared
- * library, and {@code FUNCTIONS} may list the functions to time.
+ * Times the math library's float functions as vector code on one thread, beside SLEEF's AVX2
+ * functions. It needs a C compiler, for the loop around SLEEF. The environment variable {@code
+ * SLEEF} names its shared library, and {@code FUNCTIONS} may list the functions to time.
  */
 final class MathSpeed {
   private static final int ELEMENTS = 1 << 14;
@@ -82,7 +82,8 @@ final class MathSpeed {
   static void measure() {
     String chosen = System.getenv("FUNCTIONS");
     try (Arena arena = Arena.ofConfined();
-        Device device = new CpuDevice(CpuDevice.Options.of(1).with(CpuDevice.Mode.VECTOR), _ -> {})) {
+        Device device =
+            new CpuDevice(CpuDevice.Options.of(1).with(CpuDevice.Mode.VECTOR), _ -> {})) {
       MathSpeed speed = new MathSpeed(arena);
       System.out.printf(
           "10^9 results a second of CPU time, with vectors of %d bits.%n%n",

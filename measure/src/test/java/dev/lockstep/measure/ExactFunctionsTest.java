@@ -95,7 +95,7 @@ class ExactFunctionsTest {
         new Case("remquo(x, y, &n), n", ExactFunctionsTest::quotientBits),
         new Case("lgamma_r(x, &n), n", (x, _) -> gammaSign(x)),
         new Case("sincos(x, &whole) - sin(x) + whole - cos(x)", (x, _) -> x - x),
-        new Case("nan(as_uint2(convert_float2(x)))", (_, _) -> Double.NaN));
+        new Case(single ? "x = nan(as_uint2(x))" : "x = nan(as_ulong2(x))", (_, _) -> Double.NaN));
   }
 
   @ParameterizedTest

@@ -95,6 +95,6 @@ __real T remainder(T x, T y) {
   return remquo(x, y, &quotient);
 }
 
-__word float nan(T code) {
+__word F nan(T code) {
   return NAN;
 }
