@@ -45,6 +45,7 @@ class ArchitectureTest {
       compiler.lower: compiler.syntax compiler.ir compiler.tree
       compiler*: compiler*
       targets*: targets* compiler*
+      measure*: measure* targets* compiler*
       """;
 
   private static String pattern(String name) {

@@ -23,6 +23,7 @@ final class Pace {
   private boolean probing;
   private double nanosPerItem;
   private long scalarNanos;
+private long lastProbeNanos;
 
   /** The time given to vector code since it was last the faster. */
   private long probedNanos;
@@ -95,8 +96,11 @@ final class Pace {
    * from deciding.
    */
   private void probed(double perItem, long nanos) {
-    credit -= nanos;
-    probedNanos += favoursVectors ? 0 : nanos;
+    // One probe that the system interrupts must not stop the next ones for long.
+    long cost = Math.min(nanos, lastProbeNanos);
+    lastProbeNanos = nanos;
+    credit -= cost;
+    probedNanos += favoursVectors ? 0 : cost;
     lead += (Math.clamp(Math.log(perItem / nanosPerItem), -1, 1) - lead) / 4;
     if (lead < -0.1) {
       favoursVectors = !favoursVectors;
