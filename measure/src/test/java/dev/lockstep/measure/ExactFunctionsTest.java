@@ -66,6 +66,16 @@ class ExactFunctionsTest {
     boolean single = precision == Precision.FLOAT;
     double belowOne = single ? Math.nextDown(1f) : Math.nextDown(1.0);
     return List.of(
+        new Case("rint(x)", (x, _) -> Math.rint(x)),
+        new Case("floor(x)", (x, _) -> Math.floor(x)),
+        new Case("ceil(x)", (x, _) -> Math.ceil(x)),
+        new Case(
+            "round(x)",
+            (x, _) ->
+                isOrdinary(x)
+                    ? Math.copySign(
+                        new BigDecimal(x).setScale(0, RoundingMode.HALF_UP).doubleValue(), x)
+                    : x),
         new Case("ldexp(x, convert_int2_sat(y))", (x, y) -> scaled(x, (int) y)),
         new Case("frexp(x, &n)", (x, _) -> isOrdinary(x) ? Math.scalb(x, -exponent(x) - 1) : x),
         new Case("frexp(x, &n), n", (x, _) -> isOrdinary(x) ? exponent(x) + 1 : 0),

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -71,6 +72,17 @@ class LibraryAccuracyTest {
       })
   void relaxedForms(String function) {
     check(function, ulp(function, Precision.FLOAT).sampled(1000));
+  }
+
+  /** Some targets have no wider type, and on the others it would halve the lanes. */
+  @ParameterizedTest
+  @FieldSource("dev.lockstep.measure.ulp.References#ALL")
+  void floatFunctionsUseNoWiderType(Reference function) {
+    Subject subject = Subject.ofLibrary(function.name(), Precision.FLOAT);
+
+    assertThat(device.build(subject.program(), null).listing())
+        .contains(":f32")
+        .doesNotContain(":f64", ":i64");
   }
 
   private Ulp ulp(String function, Precision precision) {
