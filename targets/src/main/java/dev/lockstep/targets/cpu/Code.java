@@ -5,6 +5,7 @@ import static java.lang.constant.ConstantDescs.CD_Float;
 import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_long;
+import static java.lang.constant.ConstantDescs.CD_void;
 import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.compiler.ir.Access;
@@ -16,16 +17,20 @@ import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Region;
 import dev.lockstep.compiler.ir.Type;
 import dev.lockstep.compiler.ir.Value;
+import dev.lockstep.compiler.run.Buffers;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
@@ -40,6 +45,8 @@ final class Code {
 
   private static final ClassDesc OUT_OF_BOUNDS =
       ClassDesc.of(IndexOutOfBoundsException.class.getName());
+  private static final ClassDesc SEGMENT = ClassDesc.of(MemorySegment.class.getName());
+  private static final ClassDesc LAYOUT = ClassDesc.of(ValueLayout.class.getName());
   private static final int TILE_SLOT = 1;
   private static final int FROM_SLOT = 2;
   private static final int TO_SLOT = 3;
@@ -56,6 +63,7 @@ final class Code {
 
   private final List<Node> sites;
   private final Map<Memory, Integer> arrays = new LinkedHashMap<>();
+  private final Map<Memory, Integer> segments = new LinkedHashMap<>();
   private final List<Runnable> handlers = new ArrayList<>();
   private final int x;
   private final int y;
@@ -131,6 +139,16 @@ final class Code {
           .aaload()
           .checkcast(arrayOf(storage.element(place.memory())));
       arrays.put(place.memory(), keep(TypeKind.REFERENCE));
+    } else if (place != null && !storage.isDirect(place) && !segments.containsKey(place.memory())) {
+      field("arrays", CD_Object.arrayType())
+          .out
+          .loadConstant(place.memory().id())
+          .aaload()
+          .invokestatic(
+              ClassDesc.of(Buffers.class.getName()),
+              "segment",
+              MethodTypeDesc.of(SEGMENT, CD_Object));
+      segments.put(place.memory(), keep(TypeKind.REFERENCE));
     }
   }
 
@@ -169,6 +187,44 @@ final class Code {
 
   CodeBuilder array(Memory memory) {
     return out.aload(requireNonNull(arrays.get(memory)));
+  }
+
+  /**
+   * Pushes where a cell is that is not an element of its array: the array's bytes, the cell's
+   * layout and its offset.
+   */
+  void inSegment(Access place, int index) {
+    String name =
+        "JAVA_" + kind(place.cell()).name() + (place.cell().bytes() == 1 ? "" : "_UNALIGNED");
+    out.aload(requireNonNull(segments.get(place.memory())))
+        .getstatic(LAYOUT, name, layout(place.cell()));
+    out.iload(index).i2l().loadConstant((long) place.unit()).lmul();
+  }
+
+  private static ClassDesc layout(Cell cell) {
+    return LAYOUT.nested("Of" + capitalized(cell));
+  }
+
+  /** Returns the name of a cell's type in the JVM as the names of classes have it. */
+  static String capitalized(Cell cell) {
+    String name = kind(cell).name();
+    return name.charAt(0) + name.substring(1).toLowerCase(Locale.ROOT);
+  }
+
+  /** Loads or stores a cell in an array, or in a segment. */
+  void transfer(Cell cell, boolean inArray, boolean stores) {
+    ClassDesc number = kind(cell).upperBound();
+    if (inArray && stores) {
+      out.arrayStore(kind(cell));
+    } else if (inArray) {
+      out.arrayLoad(kind(cell));
+    } else if (stores) {
+      out.conversion(kind(cell.type()), kind(cell))
+          .invokeinterface(
+              SEGMENT, "set", MethodTypeDesc.of(CD_void, layout(cell), CD_long, number));
+    } else {
+      out.invokeinterface(SEGMENT, "get", MethodTypeDesc.of(number, layout(cell), CD_long));
+    }
   }
 
   /** Pushes the tile's array for lanes on their way. */

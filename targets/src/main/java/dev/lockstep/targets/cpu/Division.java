@@ -22,21 +22,30 @@ final class Division extends Rewriter {
 
   @Override
   protected Value operation(Value old) {
-    if ((old.op() != Op.DIV && old.op() != Op.REM)
-        || old.type() != Type.I32
-        || shapes.isUniform(old)) {
+    if (!ScalarOps.isDivision(old) || old.type() != Type.I32 || shapes.isUniform(old)) {
       return super.operation(old);
     }
+    boolean signed = old.op() == Op.DIV || old.op() == Op.REM;
     Value a = get(old.operand(0));
     Value b = get(old.operand(1));
-    Value quotient =
-        out.convert(
-            Type.I32, out.apply(Op.DIV, out.convert(Type.F64, a), out.convert(Type.F64, b)));
     Value zero = out.constant(Type.I32, 0);
-    quotient = out.select(out.apply(Op.EQ, b, -1), out.apply(Op.SUB, zero, a), quotient);
+    Value quotient = out.convert(Type.I32, out.apply(Op.DIV, real(a, signed), real(b, signed)));
+    // Only with this divisor can the quotient be too large for a signed integer.
+    quotient =
+        out.select(
+            out.apply(Op.EQ, b, signed ? -1 : 1),
+            signed ? out.apply(Op.SUB, zero, a) : a,
+            quotient);
+    boolean wantsQuotient = old.op() == Op.DIV || old.op() == Op.UDIV;
     return out.select(
         out.apply(Op.EQ, b, 0),
         zero,
-        old.op() == Op.DIV ? quotient : out.apply(Op.SUB, a, out.apply(Op.MUL, quotient, b)));
+        wantsQuotient ? quotient : out.apply(Op.SUB, a, out.apply(Op.MUL, quotient, b)));
+  }
+
+  private Value real(Value integer, boolean signed) {
+    Value shifted =
+        out.convert(Type.F64, out.apply(Op.XOR, integer, signed ? 0 : Integer.MIN_VALUE));
+    return signed ? shifted : out.apply(Op.ADD, shifted, out.number(Type.F64, 0x1p31));
   }
 }

@@ -23,7 +23,7 @@ final class Pace {
   private boolean probing;
   private double nanosPerItem;
   private long scalarNanos;
-private long lastProbeNanos;
+  private long lastProbeNanos;
 
   /** The time given to vector code since it was last the faster. */
   private long probedNanos;

@@ -6,6 +6,7 @@ import static java.lang.constant.ConstantDescs.CD_void;
 import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.compiler.ir.Access;
+import dev.lockstep.compiler.ir.AtomicOp;
 import dev.lockstep.compiler.ir.Cell;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.ir.Node;
@@ -20,12 +21,11 @@ import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
+import java.lang.constant.MethodTypeDesc;
 import java.lang.invoke.VarHandle;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * Writes code for one work-item at a time, which is also the code for what all lanes of a vector
@@ -187,45 +187,70 @@ class ScalarWriter {
           node instanceof Node.Store ? "releaseFence" : "acquireFence",
           ConstantDescs.MTD_void);
     }
-    if (node instanceof Node.Atomic || !code.storage.isDirect(place)) {
-      List<Value> rest = node.inputs().subList(1, node.inputs().size());
-      ClassDesc[] types =
-          Stream.concat(Stream.of(CD_int), rest.stream().map(_ -> CD_long))
-              .toArray(ClassDesc[]::new);
-      code.call(
-          node.getClass().getSimpleName().toLowerCase(Locale.ROOT),
-          node.results().isEmpty() ? CD_void : CD_long,
-          node,
-          () -> {
-            out.iload(index);
-            rest.forEach(this::bits);
-          },
-          types);
-      node.results().forEach(_ -> code.fromBits(type));
-      return;
-    }
-    Cell element = code.storage.element(place.memory());
     Runnable failure =
         () ->
             code.call(
                 "outOfBounds",
                 Code.FAILURE,
                 node,
-                () -> out.iload(index).iconst_1(),
+                () -> out.iload(index).iconst_1().iconst_1(),
+                CD_int,
                 CD_int,
                 CD_int);
-    code.array(place.memory()).iload(index);
+    if (node instanceof Node.Atomic atomic) {
+      atomic(atomic, index, failure);
+      return;
+    }
+    boolean direct = code.storage.isDirect(place);
+    Cell element = direct ? code.storage.element(place.memory()) : place.cell();
+    if (direct) {
+      code.array(place.memory()).iload(index);
+    } else {
+      code.inSegment(place, index);
+    }
     if (node instanceof Node.Store store) {
       scalar(store.value());
       code.bitcast(type, element.type());
-      code.checked(() -> out.arrayStore(Code.kind(element)), failure);
+      code.checked(() -> code.transfer(element, direct, true), failure);
       return;
     }
-    code.checked(() -> out.arrayLoad(Code.kind(element)), failure);
+    code.checked(() -> code.transfer(element, direct, false), failure);
     code.bitcast(element.type(), type);
     if (place.cell().isUnsigned()) {
       out.loadConstant((int) Range.of(place.cell()).high()).iand();
     }
+  }
+
+  private void atomic(Node.Atomic atomic, int index, Runnable failure) {
+    Access place = atomic.place();
+    if (!code.storage.isDirect(place) || code.storage.element(place.memory()) != Cell.I32) {
+      code.call(
+          "atomic",
+          CD_long,
+          atomic,
+          () -> {
+            out.iload(index);
+            bits(atomic.operand());
+            bits(atomic.expected());
+          },
+          CD_int,
+          CD_long,
+          CD_long);
+      code.fromBits(place.cell().type());
+      return;
+    }
+    ClassDesc op = ClassDesc.of(AtomicOp.class.getName());
+    code.array(place.memory()).iload(index).getstatic(op, atomic.op().name(), op);
+    scalar(atomic.operand());
+    scalar(atomic.expected());
+    MethodTypeDesc type = MethodTypeDesc.of(CD_int, CD_int.arrayType(), CD_int, op, CD_int, CD_int);
+    code.checked(
+        () ->
+            out.invokestatic(
+                ClassDesc.of(Atomics.class.getName()),
+                Atomics.isShared(place) ? "shared" : "own",
+                type),
+        failure);
   }
 
   /** Pushes a value in the form that a result or a carried value has. */

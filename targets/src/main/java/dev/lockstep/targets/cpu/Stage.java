@@ -43,12 +43,13 @@ abstract class Stage {
   }
 
   /**
-   * Reports the first of {@code count} neighbouring work-items, at neighbouring indices, that is
-   * out of bounds.
+   * Reports the first that is out of bounds of {@code count} neighbouring work-items, each with the
+   * next {@code fields} cells.
    */
-  final RuntimeException outOfBounds(Tile tile, int site, int x, int y, int index, int count) {
-    for (int lane = 0; lane < count; lane++) {
-      locate(tile, site, x + lane, y, index + lane);
+  final RuntimeException outOfBounds(
+      Tile tile, int site, int x, int y, int index, int fields, int count) {
+    for (int cell = 0; cell < fields * count; cell++) {
+      locate(tile, site, x + cell / fields, y, index + cell);
     }
     return new IllegalStateException("no lane is out of bounds");
   }
@@ -71,32 +72,25 @@ abstract class Stage {
    * Copies the active lanes of a vector that reaches past an end of its array, from there or to
    * there.
    */
-  final void edge(Tile tile, int site, int x, int y, int index, long active, Object lanesArray) {
+  final void edge(
+      Tile tile, int site, int x, int y, int index, int fields, long active, Object lanesArray) {
     Object array = array(tile, place(site));
     boolean loads = sites.get(site) instanceof Node.Load;
     for (long rest = active; rest != 0; ) {
       int lane = Long.numberOfTrailingZeros(rest);
       int run = Long.numberOfTrailingZeros(~(rest >>> lane));
-      if (index + lane < 0 || index + lane > Buffers.length(array) - run) {
-        throw outOfBounds(tile, site, x + lane, y, index + lane, run);
+      int start = lane * fields;
+      if (index + start < 0 || index + start > Buffers.length(array) - run * fields) {
+        throw outOfBounds(tile, site, x + lane, y, index + start, fields, run);
       }
       System.arraycopy(
           loads ? array : lanesArray,
-          lane + (loads ? index : 0),
+          start + (loads ? index : 0),
           loads ? lanesArray : array,
-          lane + (loads ? 0 : index),
-          run);
+          start + (loads ? 0 : index),
+          run * fields);
       rest &= -1L << (lane + run);
     }
-  }
-
-  /** Loads a cell that is not an element of its array. */
-  final long load(Tile tile, int site, int x, int y, int index) {
-    return place(site).cell().read(locate(tile, site, x, y, index), 0);
-  }
-
-  final void store(Tile tile, int site, int x, int y, int index, long value) {
-    place(site).cell().write(locate(tile, site, x, y, index), 0, value);
   }
 
   final long atomic(Tile tile, int site, int x, int y, int index, long operand, long expected) {

@@ -8,7 +8,6 @@ import dev.lockstep.compiler.ir.Cell;
 import java.lang.classfile.CodeBuilder;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
-import java.util.Locale;
 import java.util.Set;
 
 /**
@@ -53,8 +52,7 @@ record VectorApi(CodeBuilder out, int lanes) {
   }
 
   static ClassDesc vectorOf(Cell element) {
-    String name = Code.kind(element).name();
-    return named(name.charAt(0) + name.substring(1).toLowerCase(Locale.ROOT) + "Vector");
+    return named(Code.capitalized(element) + "Vector");
   }
 
   private static ClassDesc operatorType(String name) {
@@ -136,7 +134,7 @@ record VectorApi(CodeBuilder out, int lanes) {
 
   void bitcast(Cell from, Cell to) {
     if (from != to) {
-      String name = "reinterpretAs" + vectorOf(to).displayName().replace("Vector", "s");
+      String name = "reinterpretAs" + Code.capitalized(to) + "s";
       out.invokevirtual(vectorOf(from), name, MethodTypeDesc.of(vectorOf(to)));
     }
   }

@@ -16,6 +16,7 @@ import dev.lockstep.compiler.pass.Shapes;
 import java.lang.classfile.Label;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.MethodTypeDesc;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -60,6 +61,19 @@ final class VectorWriter extends ScalarWriter {
       out.lload(active);
     } else {
       out.loadConstant(lanes.all());
+    }
+  }
+
+  @Override
+  void region(Region region) {
+    IdentityHashMap<Node, Bundle> bundles = Bundle.find(region, shapes, code.storage);
+    for (Node node : region.nodes()) {
+      Bundle bundle = bundles.get(node);
+      if (bundle == null) {
+        node(node);
+      } else if (bundle.isLedBy(node)) {
+        memory.write(bundle);
+      }
     }
   }
 

@@ -4,12 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lockstep.compiler.Program;
+import dev.lockstep.compiler.ir.Cell;
+import dev.lockstep.compiler.ir.Parameter;
+import dev.lockstep.compiler.run.Buffers;
 import dev.lockstep.compiler.run.Grid;
 import dev.lockstep.core.InputException;
 import dev.lockstep.targets.CompiledKernel;
 import dev.lockstep.targets.Device;
+import dev.lockstep.targets.ReferenceDevice;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -57,6 +63,10 @@ class CpuDeviceTest {
     faults.put("if (i != 0) b[i - 2] = 1;", "work-item 1 accesses element -1 of 'b'");
     faults.put("if (i > 90) b[i] = a[i + 2];", "work-item 94 accesses element 96 of 'a'");
     faults.put("b[i] = a[a[i] == 37 ? 1000 : 0];", "work-item 37 accesses element 1000 of 'a'");
+    faults.put("((global int4 *)b)[i] = i;", "work-item 24 accesses element 96 of 'b'");
+    faults.put(
+        "if (i != 48) { int2 v = ((global int2 *)a)[i]; b[i] = v.x * v.y; }",
+        "work-item 49 accesses element 98 of 'a'");
     faults.put("b[i == 41 ? -5 : i] = 1;", "work-item 41 accesses element -5 of 'b'");
     faults.put("if (i == 70) b[0] = a[n];", "work-item 70 accesses element 96 of 'a'");
     faults.put(
@@ -145,6 +155,53 @@ class CpuDeviceTest {
                             ? 100 * (at / 40) + at % 40 + 9
                             : 0)
                 .toArray());
+  }
+
+  @ParameterizedTest
+  @MethodSource("options")
+  void arraysOfVectorsMoveAsWholeVectors(CpuDevice.Options options) {
+    String update =
+        "V v = ((global V *)a)[i] * 3 + ((global V *)b)[i]; v.s0 -= v.s1; ((global V *)b)[i] = v;";
+    for (String type : List.of("int2", "int4", "int8", "float4", "long2", "ulong4")) {
+      for (String guard : List.of("", "if (i % 23 != 3 && i < n)")) {
+        String source =
+            "kernel void k(global E *a, global E *b, int n) { int i = get_global_id(0);"
+                + guard
+                + "{"
+                + update
+                + "}}";
+        Program program =
+            Program.compile(
+                "#define V " + type + "\n#define E " + type.replaceAll("\\d", "") + "\n" + source);
+        int items = guard.isEmpty() ? ITEMS : ITEMS - 3;
+        try (Device device = new CpuDevice(options, _ -> {})) {
+          assertThat(updated(device, program, items))
+              .as(type + guard)
+              .isEqualTo(updated(new ReferenceDevice(_ -> {}), program, items));
+        }
+      }
+    }
+  }
+
+  private static Object updated(Device device, Program program, int items) {
+    CompiledKernel kernel = device.build(program, null);
+    Parameter first = kernel.signature().parameters().getFirst();
+    int lanes = Integer.parseInt(program.source().line(1).replaceAll("\\D", ""));
+    Cell element = Buffers.element(first.scalar());
+    Object[] arrays = {
+      Buffers.allocate(element, items * lanes), Buffers.allocate(element, items * lanes)
+    };
+    Random random = new Random(1);
+    for (Object array : arrays) {
+      for (int i = 0; i < items * lanes; i++) {
+        element.write(
+            Buffers.segment(array),
+            (long) i * element.bytes(),
+            Float.floatToIntBits(random.nextInt(1000)));
+      }
+    }
+    kernel.launch(Grid.of(ITEMS), arrays[0], arrays[1], items);
+    return arrays[1];
   }
 
   @Test
