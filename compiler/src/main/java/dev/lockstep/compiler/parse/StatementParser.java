@@ -99,6 +99,7 @@ final class StatementParser {
     // result.
     if (end.jumps == 1
         && lastReturned != null
+        && !statements.isEmpty()
         && statements.getLast() instanceof Stmt.Jump jump
         && jump.label() == end.label) {
       statements.removeLast();
