@@ -5,8 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.cli.kernel.KernelCommands;
 import dev.lockstep.cli.mncore2.MnCore2Commands;
-import dev.lockstep.cli.vc4.Vc4Runners;
-import dev.lockstep.cli.vc4.Vc4Tools;
+import dev.lockstep.cli.vc4.Vc4Commands;
 import dev.lockstep.core.InputException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -31,7 +30,7 @@ public final class Main {
   public static final int BAD_USAGE = 2;
 
   private static final List<Command> COMMANDS =
-      Stream.of(MnCore2Commands.ALL, Vc4Tools.COMMANDS, Vc4Runners.COMMANDS, KernelCommands.ALL)
+      Stream.of(MnCore2Commands.ALL, Vc4Commands.ALL, KernelCommands.ALL)
           .flatMap(List::stream)
           .toList();
 

@@ -33,6 +33,9 @@ public final class Training {
       disasm OUT/dft.hex
       check vc4/saxpy.qasm
       run vc4/squares.qasm --uniforms 0x1000 --save 0x1000:256=OUT/squares.bin --timing
+      run vc4/saxpy.qasm --uniforms 0.5,0x1000,0x1000,30000 --save 0x1000:2000000=OUT/saxpy.bin
+      run kernels/saxpy.cl --global 256 --arg a=2 --arg x=zeros:256 --arg y=zeros:256 --save y=OUT/signal.npy
+      fft vc4/dft256.qasm OUT/signal.npy -o OUT/spectrum.npy
       run kernels/saxpy.cl --global 8 --arg a=2 --arg x=kernels/ramp.csv --arg y=zeros:8 --save y=OUT/y.npy
       run kernels/group_sums.cl --global 8 --local 4 --arg x=OUT/y.npy --arg sums=zeros:2 --arg partial=local:16 --save sums=-
       run kernels/mandelbrot.cl -DMOST_STEPS=9 --global 4,4 --arg window=0,0,1,1 --arg steps=zeros:16 --json
@@ -52,8 +55,8 @@ public final class Training {
     }
     Judge.standard()
         .judge(Testcase.parse(denseTestcase()), Source.of("dense", DENSE_STEPS.repeat(16)));
-// Exiting loads classes too.
-System.exit(0);
+    // Exiting loads classes too.
+    System.exit(0);
   }
 
   /** Different data in every PE, so that the emulator's fast paths are loaded too. */

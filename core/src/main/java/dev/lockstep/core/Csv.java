@@ -31,6 +31,12 @@ final class Csv {
   private static final Pattern DECIMAL_COMMA =
       Pattern.compile("[-+]?\\d*,\\d+(e[-+]?\\d+)?", Pattern.CASE_INSENSITIVE);
 
+  /**
+   * What a spreadsheet writes for a formula that failed, such as {@code #DIV/0!}, is a cell and no
+   * comment.
+   */
+  private static final Pattern COMMENT = Pattern.compile("#(?!N/A\\b|NV\\b|[A-Z/0]+[!?]).*");
+
   private final Source source;
   private final LongStream.Builder integers = LongStream.builder();
   private final LongStream.Builder floats = LongStream.builder();
@@ -52,7 +58,7 @@ final class Csv {
     int columns = 0;
     char separator = ',';
     for (int line = 1; line <= source.lineCount(); line++) {
-      String text = source.line(line).replaceFirst("#.*", "");
+      String text = COMMENT.matcher(source.line(line)).replaceFirst("");
       separator = rows == 0 ? separator(text) : separator;
       List<String> cells = cells(text, separator, line);
       if (cells.isEmpty() || (rows == 0 && isHeading(cells, separator))) {
@@ -94,7 +100,8 @@ final class Csv {
   /** Words with blanks between them are a title even if one is a number, such as a year. */
   private static boolean isHeading(List<String> cells, char separator) {
     Stream<String> telling = separator == ' ' ? cells.stream().limit(1) : cells.stream();
-    return telling.noneMatch(cell -> NUMBER.matcher(cell.replace(',', '.')).matches());
+    return telling.noneMatch(
+        cell -> cell.startsWith("#") || NUMBER.matcher(cell.replace(',', '.')).matches());
   }
 
   private List<String> cells(String text, char separator, int line) {

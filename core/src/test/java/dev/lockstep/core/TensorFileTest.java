@@ -47,6 +47,12 @@ class TensorFileTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"1,2|#DIV/0!,4|5,6", "#N/A|2|3", "1|#VALUE!|3", "1,#NAME?|3,4"})
+  void aSpreadsheetsErrorIsNotTakenForAComment(String text) {
+    assertThatThrownBy(() -> csv(text)).hasMessageContaining("is not a number");
+  }
+
+  @ParameterizedTest
   @CsvSource(
       delimiter = '=',
       textBlock =

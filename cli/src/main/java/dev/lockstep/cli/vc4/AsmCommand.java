@@ -25,14 +25,14 @@ final class AsmCommand implements Command {
         List.of("FILE"),
         "Assemble a QPU program to .hex (the default), .bin, .c, .h or an ELF .o, as OUT's extension says.",
         "shader.qasm -o shader.bin",
-        List.of(Flags.OUTPUT, Vc4Tools.INCLUDE, COMMENTS, Vc4Tools.PAIRED_LOADS));
+        List.of(Flags.OUTPUT, Vc4Commands.INCLUDE, COMMENTS, Vc4Commands.PAIRED_LOADS));
   }
 
   @Override
   public boolean run(CommandLine line, Terminal terminal) {
     String file = line.getOptionValue(Flags.OUTPUT, Terminal.STANDARD_STREAM);
     OutputFormat format = file.equals(Terminal.STANDARD_STREAM) ? OutputFormat.HEX : format(file);
-    Assembly assembly = Vc4Tools.read(line, terminal);
+    Assembly assembly = Vc4Commands.read(line, terminal);
     terminal.report(assembly.warnings());
     format.write(
         new OutputFormat.Job(assembly, CText.nameFor(file), true, line.hasOption(COMMENTS)),

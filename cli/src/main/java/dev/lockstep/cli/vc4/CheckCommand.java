@@ -25,12 +25,12 @@ final class CheckCommand implements Command {
         List.of("FILE"),
         "Check the QPU's pipeline restrictions along all paths, across branches and delay slots.",
         "shader.qasm --strict",
-        List.of(Vc4Tools.INCLUDE, Flags.STRICT, Flags.JSON));
+        List.of(Vc4Commands.INCLUDE, Flags.STRICT, Flags.JSON));
   }
 
   @Override
   public boolean run(CommandLine line, Terminal terminal) {
-    Assembly assembly = Vc4Tools.read(line, terminal);
+    Assembly assembly = Vc4Commands.read(line, terminal);
     Assembly.Report report = assembly.check();
     int words = assembly.program().words().length;
     if (line.hasOption(Flags.JSON)) {

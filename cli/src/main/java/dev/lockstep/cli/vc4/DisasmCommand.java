@@ -28,7 +28,7 @@ final class DisasmCommand implements Command {
         List.of("FILE"),
         "Turn QPU words into a program with labels that assembles to the same words.",
         "shader.hex",
-        List.of(Flags.OUTPUT, Vc4Tools.INCLUDE, COMMENTS, LOOSE));
+        List.of(Flags.OUTPUT, Vc4Commands.INCLUDE, COMMENTS, LOOSE));
   }
 
   @Override
@@ -38,7 +38,7 @@ final class DisasmCommand implements Command {
     // Listings also come as C files and through pipes.
     Assembly assembly =
         (name.endsWith(".qasm") || name.endsWith(".bin"))
-            ? Vc4Tools.read(line, terminal)
+            ? Vc4Commands.read(line, terminal)
             : Assembly.of(HexListing.read(terminal.read(file)));
     terminal.report(assembly.warnings());
     Comments comments = line.hasOption(COMMENTS) ? Comments.WORDS : Comments.NONE;

@@ -60,7 +60,8 @@ final class Emulation {
 
   static List<Option> optionsWith(Option... own) {
     return Stream.concat(
-            Stream.of(own), Stream.of(TIMING, LIMIT, Vc4Tools.INCLUDE, Flags.JSON, Flags.THREADS))
+            Stream.of(own),
+            Stream.of(TIMING, LIMIT, Vc4Commands.INCLUDE, Flags.JSON, Flags.THREADS))
         .toList();
   }
 

@@ -56,7 +56,7 @@ final class FftCommand implements Command {
         shader ->
             isFolder
                 ? Programs.read(given.resolve("shader_" + shader + ".hex"))
-                : emulation.checked(Vc4Tools.read(line, terminal));
+                : emulation.checked(Vc4Commands.read(line, terminal));
     GpuFft fft =
         new GpuFft(emulation.emulator, shaders, line.hasOption(INVERSE), Span.ofFile(input));
     RawArray array = TensorFile.readNpy(Path.of(input));

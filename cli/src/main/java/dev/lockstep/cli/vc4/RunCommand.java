@@ -54,7 +54,7 @@ final class RunCommand implements Command {
     }
     Emulation emulation = new Emulation(line, terminal);
     Emulator emulator = emulation.emulator;
-    Program program = emulation.checked(Vc4Tools.read(line, terminal));
+    Program program = emulation.checked(Vc4Commands.read(line, terminal));
     loads.forEach(load -> load.load(emulator.memory()));
     saves.forEach(save -> save.reserve(emulator.memory()));
     emulator.launch(emulator.place(program), uniforms.isEmpty() ? List.of(new int[0]) : uniforms);

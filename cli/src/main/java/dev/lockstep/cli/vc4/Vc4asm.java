@@ -41,7 +41,12 @@ final class Vc4asm implements Command {
     List<Option> options = new ArrayList<>(OUTPUTS.values());
     options.addAll(
         List.of(
-            Vc4Tools.INCLUDE, FIRST, COMMENTS, UNNAMED, Vc4Tools.VERIFY, Vc4Tools.PAIRED_LOADS));
+            Vc4Commands.INCLUDE,
+            FIRST,
+            COMMENTS,
+            UNNAMED,
+            Vc4Commands.VERIFY,
+            Vc4Commands.PAIRED_LOADS));
     options.addAll(
         Flags.refused("Q", "a program with errors is never written; -V alone only checks"));
     options.addAll(Flags.refused("P", "`lockstep disasm FILE.qasm` shows what the macros make"));
@@ -62,7 +67,7 @@ final class Vc4asm implements Command {
   @Override
   public boolean run(CommandLine line, Terminal terminal) {
     Map<OutputFormat, String> files = files(line);
-    Assembler assembler = Vc4Tools.assembler(line);
+    Assembler assembler = Vc4Commands.assembler(line);
     List<Source> sources = new ArrayList<>();
     for (String name : Flags.all(line, FIRST)) {
       sources.add(assembler.includes().find(name));
@@ -71,7 +76,7 @@ final class Vc4asm implements Command {
       sources.add(terminal.read(file));
     }
     Assembly assembly = assembler.assemble(sources);
-    Vc4Tools.warn(assembly, line, terminal);
+    Vc4Commands.warn(assembly, line, terminal);
     for (Map.Entry<OutputFormat, String> file : files.entrySet()) {
       // A header must use the name that the C file or the object defines, and those come first.
       boolean defines = file.getKey() == OutputFormat.ELF;
@@ -95,7 +100,7 @@ final class Vc4asm implements Command {
         files.put(output.getKey(), file);
       }
     }
-    if (files.isEmpty() && !line.hasOption(Vc4Tools.VERIFY)) {
+    if (files.isEmpty() && !line.hasOption(Vc4Commands.VERIFY)) {
       throw new UsageException("expected an output (-o, -C, -c, -e, -h or -H), or -V");
     }
     return files;

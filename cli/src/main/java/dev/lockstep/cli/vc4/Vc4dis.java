@@ -40,7 +40,8 @@ final class Vc4dis implements Command {
   @Override
   public Syntax syntax() {
     List<Option> options = new ArrayList<>(INPUTS);
-    options.addAll(List.of(Flags.OUTPUT, EXACT, NO_FLOATS, WORDS, FIELDS, BASE, Vc4Tools.VERIFY));
+    options.addAll(
+        List.of(Flags.OUTPUT, EXACT, NO_FLOATS, WORDS, FIELDS, BASE, Vc4Commands.VERIFY));
     return new Syntax(
         Target.VC4,
         "vc4dis",
@@ -73,7 +74,7 @@ final class Vc4dis implements Command {
         Assembly.of(
             Programs.concatenate(
                 line.getArgList().stream().map(file -> read(file, input, terminal)).toList()));
-    Vc4Tools.warn(assembly, line, terminal);
+    Vc4Commands.warn(assembly, line, terminal);
     terminal.write(
         line.getOptionValue(Flags.OUTPUT, Terminal.STANDARD_STREAM),
         line.getArgList(),

@@ -63,7 +63,9 @@ final class Share {
   static Share of(Plan plan, long word, Unit unit, Work work) {
     Condition condition = new Instruction(word).condition(unit);
     When when = condition == Condition.NEVER ? null : When.of(condition);
-    return new Share(plan, word, unit, work, when, Field.PACK.get(word));
+    int pack =
+        Field.PACK_MUL.isSet(word) ? new Instruction(word).colourMode() : Field.PACK.get(word);
+    return new Share(plan, word, unit, work, when, pack);
   }
 
   /** A branch has no conditions or packing of its own: it links if it is taken. */

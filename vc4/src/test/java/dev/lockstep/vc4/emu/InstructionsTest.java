@@ -74,6 +74,7 @@ class InstructionsTest {
           ldi ra1, 0x12345678|mov r1, 1.0|fadd ra1.16b, r1, r1|nop|mov r0, ra1 = 40005678
           ldi r1, 0x7fffffff|add ra1.32s, r1, 1|nop|mov r0, ra1               = 7fffffff
           mov r1, 0.5|nop; fmul r0.8888sf, r1, r1                             = 40404040
+          mov r1, 0.5|.long 0x11b049e0209e7009                                = 40404040
           mov recip, 4.0|nop|nop|mov r0, r4                                   = 3e800000
           mov recip, 0|nop|nop|mov r0, r4                                     = 7f800000
           ldi recipsqrt, -16.0|nop|nop|mov r0, r4                             = 3e800000

@@ -13,19 +13,25 @@ import java.util.List;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 
-/** The commands that translate and check VideoCore IV programs, and what they share. */
-public final class Vc4Tools {
+/** The commands for VideoCore IV programs, and what they share. */
+public final class Vc4Commands {
   static final Option INCLUDE = Flags.valued("I", null, "DIR", "look for included files in DIR");
   static final Option PAIRED_LOADS =
       Flags.flag(
           null, "paired-loads", "make two moves of one constant a load, as in Broadcom's binaries");
   static final Option VERIFY = Flags.flag("V", null, "warn of broken pipeline restrictions");
 
-  public static final List<Command> COMMANDS =
+  public static final List<Command> ALL =
       List.of(
-          new AsmCommand(), new DisasmCommand(), new CheckCommand(), new Vc4asm(), new Vc4dis());
+          new AsmCommand(),
+          new DisasmCommand(),
+          new CheckCommand(),
+          new RunCommand(),
+          new FftCommand(),
+          new Vc4asm(),
+          new Vc4dis());
 
-  private Vc4Tools() {}
+  private Vc4Commands() {}
 
   static Assembler assembler(CommandLine line) {
     return new Assembler(new Includes(Flags.all(line, INCLUDE)), line.hasOption(PAIRED_LOADS));
