@@ -111,7 +111,7 @@ final class Code {
     leaves.stream()
         .filter(leaf -> !moves(leaf, 0) && !moves(leaf, 1))
         .forEach(leaf -> scalars.put(leaf, leaf(leaf)));
-    int rows = field("rows", CD_int).keep(TypeKind.INT);
+    int rows = fact(Tile.ROWS).keep(TypeKind.INT);
     int firstColumn = fact(Op.GLOBAL_ID, 0).keep(TypeKind.INT);
     int firstRow = fact(Op.GLOBAL_ID, 1).keep(TypeKind.INT);
     out.iconst_0().istore(y);
@@ -181,7 +181,11 @@ final class Code {
   }
 
   private Code fact(Op op, int number) {
-    field("facts", CD_int.arrayType()).out.loadConstant(Tile.fact(op, number)).iaload();
+    return fact(Tile.fact(op, number));
+  }
+
+  private Code fact(int place) {
+    field("facts", CD_int.arrayType()).out.loadConstant(place).iaload();
     return this;
   }
 

@@ -31,8 +31,8 @@ sealed interface Step {
       implements Step {}
 
   /**
-   * Runs steps until no work-item goes on. Between turns, each of {@code next} changes places with
-   * its {@code carried}.
+   * Runs steps until no work-item goes on. Between turns, each of {@code next} is copied to its
+   * {@code carried}.
    */
   record Repeat(
       Memory again,

@@ -120,7 +120,13 @@ final class Storage {
   Memory slot(Type type, boolean shared) {
     Cell cell = type == Type.BOOL ? Cell.I32 : Cell.of(type);
     Memory memory =
-        new Memory(count++, "slot", shared ? Space.LOCAL : Space.PRIVATE, cell.bytes(), cell, null);
+        new Memory(
+            count++,
+            "slot",
+            shared ? Space.LOCAL : Space.PRIVATE,
+            shared ? Tile.MARGIN_BYTES : cell.bytes(),
+            cell,
+            null);
     elements.put(memory, cell);
     return memory;
   }

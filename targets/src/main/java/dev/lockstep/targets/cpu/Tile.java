@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.lockstep.compiler.ir.Cell;
 import dev.lockstep.compiler.ir.Memory;
 import dev.lockstep.compiler.ir.Op;
+import dev.lockstep.compiler.ir.Space;
 import dev.lockstep.compiler.run.Buffers;
 import dev.lockstep.compiler.run.Faults;
 import dev.lockstep.compiler.run.Grid;
@@ -21,6 +22,22 @@ final class Tile {
   static final int MOST_LANES = 16;
   static final int SCRATCH_VECTORS = 16;
 
+  /**
+   * The collector moves the threads' tiles next to each other, so what is often written has this
+   * many idle bytes beside it.
+   */
+  static final int MARGIN_BYTES = 128;
+
+  private static final int MARGIN = MARGIN_BYTES / Integer.BYTES;
+
+  /**
+   * Where {@link #facts} has the size of the box along each axis, and then how many rows a stage is
+   * to run.
+   */
+  private static final int EXTENTS = fact(Op.RESULT, 0);
+
+  static final int ROWS = EXTENTS + Grid.DIMENSIONS;
+
   final Pace pace;
   final @Nullable Object[] arrays;
 
@@ -31,10 +48,9 @@ final class Tile {
    * The values of the leaves that are the same all over the tile, at {@link #fact}. Local ids are
    * those of its first row.
    */
-  final int[] facts = new int[Op.RESULT.ordinal() * Grid.DIMENSIONS];
+  final int[] facts = new int[ROWS + MARGIN];
 
   long[] numbers = {};
-  int rows;
 
   /** Room for the lanes of a few vectors of each type, by {@link Cell}. */
   final Object[] scratch =
@@ -43,7 +59,7 @@ final class Tile {
           .toArray();
 
   private final Variant variant;
-  private final int[] extents = new int[Grid.DIMENSIONS];
+
   private @Nullable Launch launch;
 
   Tile(Variant variant) {
@@ -56,7 +72,7 @@ final class Tile {
   }
 
   static int fact(Op op, int number) {
-    return op.ordinal() * Grid.DIMENSIONS + number;
+    return MARGIN + op.ordinal() * Grid.DIMENSIONS + number;
   }
 
   Tile join(Launch joined) {
@@ -92,7 +108,8 @@ final class Tile {
       rest = beyond;
       facts[fact(Op.GROUP_ID, axis)] = position;
       facts[fact(Op.GLOBAL_ID, axis)] = current.grid.offset()[dimension] + start;
-      extents[axis] = Math.min(current.extents[axis], current.grid.global()[dimension] - start);
+      facts[EXTENTS + axis] =
+          Math.min(current.extents[axis], current.grid.global()[dimension] - start);
     }
     run(variant.steps, stages);
     return items();
@@ -115,16 +132,20 @@ final class Tile {
     }
   }
 
+  private int extent(int axis) {
+    return facts[EXTENTS + axis];
+  }
+
   private int items() {
-    return extents[0] * extents[1] * extents[2];
+    return extent(0) * extent(1) * extent(2);
   }
 
   /** Whole vectors go to the given code, and the end of each row to scalar code. */
   private void stage(Step.Run run, Stage stage) {
-    int width = run.once() ? 1 : extents[0];
+    int width = run.once() ? 1 : extent(0);
     int whole = width & -stage.lanes;
-    rows = run.once() ? 1 : extents[1];
-    for (int z = 0; z < (run.once() ? 1 : extents[2]); z++) {
+    facts[ROWS] = run.once() ? 1 : extent(1);
+    for (int z = 0; z < (run.once() ? 1 : extent(2)); z++) {
       facts[fact(Op.LOCAL_ID, 2)] = z;
       if (whole > 0) {
         stage.run(this, 0, whole);
@@ -135,8 +156,12 @@ final class Tile {
     }
   }
 
+  private Object array(Memory memory) {
+    return requireNonNull(arrays[memory.id()]);
+  }
+
   private int[] ints(Memory memory) {
-    return (int[]) requireNonNull(arrays[memory.id()]);
+    return (int[]) array(memory);
   }
 
   /** Marks the work-items that go on, and tells whether there are any. */
@@ -166,10 +191,15 @@ final class Tile {
     }
     do {
       run(repeat.steps(), stages);
+      // Swapping the arrays would have all threads write to one line of the collector's card table.
       for (int i = 0; i < repeat.next().size(); i++) {
-        Object next = arrays[repeat.next().get(i).id()];
-        arrays[repeat.next().get(i).id()] = arrays[repeat.carried().get(i).id()];
-        arrays[repeat.carried().get(i).id()] = next;
+        Memory next = repeat.next().get(i);
+        System.arraycopy(
+            array(next),
+            0,
+            array(repeat.carried().get(i)),
+            0,
+            next.space() == Space.LOCAL ? 1 : items());
       }
     } while (mark(repeat.again(), 1, inner, inner));
   }
@@ -185,8 +215,8 @@ final class Tile {
   }
 
   private String describe(int item) {
-    facts[fact(Op.LOCAL_ID, 2)] = item / extents[0] / extents[1];
-    return describe(item % extents[0], item / extents[0] % extents[1]);
+    facts[fact(Op.LOCAL_ID, 2)] = item / extent(0) / extent(1);
+    return describe(item % extent(0), item / extent(0) % extent(1));
   }
 
   /** Names a work-item of the plane that is running. */

@@ -244,6 +244,9 @@ final class VectorWriter extends ScalarWriter {
   private boolean isMostlyScattered(Node.Loop loop) {
     int balance = 0;
     for (Node node : loop.body().all()) {
+      if (node instanceof Node.Loop) {
+        return false;
+      }
       Access place = node.place();
       long step = place == null ? 0 : shapes.step(place.offset());
       balance +=
