@@ -67,8 +67,6 @@ public enum AluOp {
   /** The unused second source selector tells the operations of code 30 apart. */
   public static final int FLOOR_SELECTOR = 6;
 
-  public static final int FLOAT_TO_INTEGER_SELECTOR = 7;
-
   /** A half block float keeps 6 to 9 of its mantissa bits; the selector counts the others. */
   public static final int MAX_DROPPED_BITS = 3;
 
