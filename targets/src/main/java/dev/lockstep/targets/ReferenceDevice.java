@@ -4,7 +4,6 @@ import dev.lockstep.compiler.Program;
 import dev.lockstep.compiler.ir.Arithmetic;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.ir.Verifier;
-import dev.lockstep.compiler.run.Grid;
 import dev.lockstep.compiler.run.Interpreter;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -23,21 +22,6 @@ public record ReferenceDevice(Consumer<String> printed) implements Device {
   @Override
   public CompiledKernel build(Program program, @Nullable String name) {
     Kernel kernel = Verifier.verify(program.kernel(name, Arithmetic.IEEE));
-    return new CompiledKernel() {
-      @Override
-      public Kernel.Signature signature() {
-        return kernel.signature();
-      }
-
-      @Override
-      public void launch(Grid grid, Object... arguments) {
-        Interpreter.run(kernel, Arithmetic.IEEE, grid, bind(arguments), printed);
-      }
-
-      @Override
-      public String listing() {
-        return kernel.toString();
-      }
-    };
+    return new InterpretedKernel(kernel, printed);
   }
 }

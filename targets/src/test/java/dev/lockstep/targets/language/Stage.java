@@ -5,10 +5,9 @@ import dev.lockstep.compiler.ir.Arithmetic;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.ir.Verifier;
 import dev.lockstep.compiler.pass.Optimizer;
-import dev.lockstep.compiler.run.Grid;
-import dev.lockstep.compiler.run.Interpreter;
 import dev.lockstep.targets.CompiledKernel;
 import dev.lockstep.targets.Device;
+import dev.lockstep.targets.InterpretedKernel;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -33,21 +32,6 @@ enum Stage implements Device {
   @Override
   public CompiledKernel build(Program program, String name) {
     Kernel kernel = Program.deeply(() -> optimized(program.kernel(name, Arithmetic.IEEE)));
-    return new CompiledKernel() {
-      @Override
-      public Kernel.Signature signature() {
-        return kernel.signature();
-      }
-
-      @Override
-      public void launch(Grid grid, Object... arguments) {
-        Interpreter.run(kernel, Arithmetic.IEEE, grid, bind(arguments), _ -> {});
-      }
-
-      @Override
-      public String listing() {
-        return kernel.toString();
-      }
-    };
+    return new InterpretedKernel(kernel, _ -> {});
   }
 }
