@@ -21,9 +21,12 @@
     <module>core</module>
     <module>mncore2</module>
     <module>vc4</module>
+    <module>imagine</module>
     <module>compiler</module>
     <module>targets</module>
+    <module>flow</module>
     <module>measure</module>
+    <module>studio</module>
     <module>cli</module>
     <module>bench</module>
   </modules>
@@ -73,6 +76,21 @@
       <dependency>
         <groupId>dev.lockstep</groupId>
         <artifactId>lockstep-measure</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lockstep</groupId>
+        <artifactId>lockstep-imagine</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lockstep</groupId>
+        <artifactId>lockstep-flow</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lockstep</groupId>
+        <artifactId>lockstep-studio</artifactId>
         <version>${project.version}</version>
       </dependency>
     </dependencies>

@@ -34,6 +34,10 @@
       <artifactId>lockstep-measure</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.lockstep</groupId>
+      <artifactId>lockstep-studio</artifactId>
+    </dependency>
+    <dependency>
       <groupId>commons-cli</groupId>
       <artifactId>commons-cli</artifactId>
       <version>1.11.0</version>

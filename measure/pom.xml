@@ -17,6 +17,10 @@
       <artifactId>lockstep-targets</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.lockstep</groupId>
+      <artifactId>lockstep-flow</artifactId>
+    </dependency>
+    <dependency>
       <groupId>ch.obermuhlner</groupId>
       <artifactId>big-math</artifactId>
       <version>2.3.2</version>

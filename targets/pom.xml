@@ -9,12 +9,24 @@
   </parent>
 
   <artifactId>lockstep-targets</artifactId>
-  <description>Runs compiled kernels: on the CPU as JVM bytecode, and on OpenCL drivers.</description>
+  <description>Runs compiled kernels: on the emulated machines, on the CPU as JVM bytecode, and on OpenCL drivers.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.lockstep</groupId>
       <artifactId>lockstep-compiler</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.lockstep</groupId>
+      <artifactId>lockstep-mncore2</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.lockstep</groupId>
+      <artifactId>lockstep-vc4</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.lockstep</groupId>
+      <artifactId>lockstep-imagine</artifactId>
     </dependency>
     <dependency>
       <groupId>org.jocl</groupId>

@@ -44,8 +44,8 @@ class ArchitectureTest {
       compiler.tree: compiler.syntax compiler.ir
       compiler.lower: compiler.syntax compiler.ir compiler.tree
       compiler*: compiler*
-      targets*: targets* compiler*
-      measure*: measure* targets* compiler*
+      targets*: targets* compiler* mncore2* vc4* imagine*
+      measure*: measure* flow* targets* compiler*
       """;
 
   private static String pattern(String name) {

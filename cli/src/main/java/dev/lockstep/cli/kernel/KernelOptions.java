@@ -16,8 +16,8 @@ import org.apache.commons.cli.Option;
 import org.jspecify.annotations.Nullable;
 
 /** The options of every command that reads OpenCL C, and what they select. */
-final class KernelOptions {
-  static final Option KERNEL =
+public final class KernelOptions {
+  public static final Option KERNEL =
       Flags.valued(null, "kernel", "NAME", "the kernel, if the file has several");
   private static final Option TARGET =
       Flags.valued(null, "target", "T", "cpu, the default, or opencl for an installed driver");
@@ -30,28 +30,28 @@ final class KernelOptions {
   private KernelOptions() {}
 
   /** Returns a command's own options, followed by the shared ones. */
-  static List<Option> with(Option... own) {
+  public static List<Option> with(Option... own) {
     return Stream.concat(
             Stream.of(own), Stream.of(TARGET, DEVICE, INCLUDE, DEFINE, Flags.THREADS, Flags.JSON))
         .toList();
   }
 
   /** Returns the last value of an option, or null. */
-  static @Nullable String last(CommandLine line, Option option) {
+  public static @Nullable String last(CommandLine line, Option option) {
     return line.hasOption(option) ? Flags.all(line, option).getLast() : null;
   }
 
   /** Returns what {@code -I} and {@code -D} say. */
-  static Program.Options compiler(CommandLine line) {
+  public static Program.Options compiler(CommandLine line) {
     return new Program.Options(
         Flags.all(line, INCLUDE).stream().map(Path::of).toList(), Flags.all(line, DEFINE));
   }
 
-  static String target(CommandLine line) {
+  public static String target(CommandLine line) {
     return Flags.choice(line, TARGET, Target.KERNEL.spellings());
   }
 
-  static boolean usesDriver(CommandLine line) {
+  public static boolean usesDriver(CommandLine line) {
     return target(line).equals("opencl");
   }
 
@@ -60,7 +60,7 @@ final class KernelOptions {
    *
    * @param printed takes the output of {@code printf}, unless a driver prints it itself
    */
-  static Device device(CommandLine line, Consumer<String> printed) {
+  public static Device device(CommandLine line, Consumer<String> printed) {
     int threads = Flags.threads(line);
     if (usesDriver(line)) {
       return new OpenClDevice(last(line, DEVICE));
