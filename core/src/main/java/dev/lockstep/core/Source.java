@@ -66,7 +66,7 @@ public final class Source {
 
   /** Reads any file, under the same limit. */
   public static byte[] bytes(Path file) {
-    try (InputStream stream = Files.newInputStream(file)) {
+    try (InputStream stream = Files.newInputStream(Fence.check(file))) {
       return bytes(file.toString(), stream);
     } catch (IOException e) {
       throw InputException.ofFile(file.toString(), "read", e);

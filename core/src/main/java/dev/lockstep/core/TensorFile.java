@@ -34,7 +34,7 @@ public final class TensorFile {
     if (isText(file)) {
       return RawArray.of(read(file));
     }
-    if (!Files.isRegularFile(file)) {
+    if (!Fence.hasFile(file)) {
       return readNpy(file);
     }
     try (FileChannel channel = FileChannel.open(file)) {

@@ -1,0 +1,49 @@
+package dev.lockstep.core;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A machine that a debugger can take back in time, and ask where a value came from. It needs no
+ * history of its own: a fork that runs the same number of steps always reaches the same state.
+ */
+public interface Traceable extends Machine {
+  /** An address in one unit of a {@link Space}. */
+  record Cell(String space, int unit, int address) {}
+
+  /**
+   * A cell that a step reads, as it is before the step.
+   *
+   * @param role its part in the work, in a word or two
+   * @param type how it is read, or null if its bits are only moved
+   */
+  record Operand(String role, Cell cell, @Nullable Scalar type) {}
+
+  /**
+   * How a step makes the value of one cell.
+   *
+   * @param span the line that says so
+   * @param action the unit and its operation, in a few words
+   */
+  record Write(Span span, String action, List<Operand> operands) {}
+
+  /** Returns a machine in the same state. Neither is affected by what the other does later. */
+  Traceable fork();
+
+  /** Estimates the most bytes that a fork keeps alive. */
+  long footprint();
+
+  /**
+   * Runs up to a number of steps at full speed, and returns how many there were.
+   *
+   * @throws InputException if one stops the machine
+   */
+  long run(long steps);
+
+  /**
+   * Runs one step as {@link #step} does. If that writes the cell, even with the value that it had,
+   * tells what from.
+   */
+  Optional<Write> trace(Cell cell);
+}
