@@ -9,6 +9,7 @@ import dev.lockstep.mncore2.isa.DebugGet;
 import dev.lockstep.mncore2.isa.DebugRange;
 import dev.lockstep.mncore2.isa.Program;
 import dev.lockstep.mncore2.isa.Statement;
+import dev.lockstep.mncore2.tensor.Placement;
 import dev.lockstep.mncore2.tensor.TypedTensor;
 import java.util.ArrayList;
 import java.util.List;
@@ -91,6 +92,25 @@ public final class Testcase {
     return outputs.stream().map(Output::expected).toList();
   }
 
+  /**
+   * Returns where the inputs lie, as their headers and first addresses say.
+   *
+   * @throws InputException if a header is missing or malformed
+   */
+  public List<Placement> inputPlacements() {
+    return Headers.placements(source, setup, tensors(setup, false));
+  }
+
+  /** Returns where the outputs lie. */
+  public List<Placement> outputPlacements() {
+    return Headers.placements(source, dumps, outputs.stream().map(Output::lines).toList());
+  }
+
+  /** Returns how far each output may be from its expected values. */
+  public List<Tolerance> tolerances() {
+    return outputs.stream().map(Output::tolerance).toList();
+  }
+
   /** Puts a solution in its place, with those of its statements that are kept. */
   public Subject around(Program solution, Predicate<Statement> kept) {
     List<Program.Entry> entries = new ArrayList<>(setup.entries());
@@ -124,7 +144,7 @@ public final class Testcase {
   }
 
   /** Collects the annotations of a part of the file, starting a tensor at each header. */
-  private List<List<Annotation>> tensors(Program part, boolean areOutputs) {
+  List<List<Annotation>> tensors(Program part, boolean areOutputs) {
     List<List<Annotation>> tensors = new ArrayList<>();
     int previous = 0;
     for (Program.Entry entry : part.entries()) {

@@ -51,7 +51,7 @@ public record Layout(int[] shape, List<List<Factor>> axes, List<Factor> copies) 
   }
 
   /** Returns the factors of all axes, then those of the copies. */
-  Stream<Factor> factors() {
+  public Stream<Factor> factors() {
     return Stream.concat(axes.stream().flatMap(List::stream), copies.stream());
   }
 
@@ -61,7 +61,7 @@ public record Layout(int[] shape, List<List<Factor>> axes, List<Factor> copies) 
   }
 
   /** Returns the highest value that the factors can give a coordinate. */
-  long highest(Coordinate coordinate) {
+  public long highest(Coordinate coordinate) {
     return factors()
         .filter(factor -> factor.coordinate() == coordinate)
         .mapToLong(factor -> (factor.size() - 1L) * factor.stride())

@@ -4,6 +4,7 @@ import dev.lockstep.core.Cursor;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Span;
+import dev.lockstep.core.Tensor;
 import dev.lockstep.mncore2.isa.DebugRange;
 import dev.lockstep.mncore2.isa.Level;
 import dev.lockstep.mncore2.isa.Memory;
@@ -71,15 +72,32 @@ public record Placement(Span span, Layout layout, Memory memory, int address, El
     return placement;
   }
 
+  /**
+   * Returns the same tensor at another base address and with a logical shape that its layout has
+   * room for.
+   */
+  public Placement at(int base, int[] shape) {
+    for (int axis = 0; axis < Math.max(shape.length, layout.axes().size()); axis++) {
+      if (shape.length != layout.axes().size()
+          || shape[axis] > Layout.length(layout.axes().get(axis))) {
+        throw error("the layout has no room for a tensor of " + Tensor.describe(shape));
+      }
+    }
+    Placement moved =
+        new Placement(span, new Layout(shape, layout.axes(), layout.copies()), memory, base, type);
+    moved.checkFit();
+    return moved;
+  }
+
   InputException error(String message) {
     return new InputException(Diagnostic.error(span, "layout", message));
   }
 
-  boolean isInPes() {
+  public boolean isInPes() {
     return memory.level() == Level.PE;
   }
 
-  int lanes() {
+  public int lanes() {
     return Long.SIZE / type.bits();
   }
 
