@@ -20,6 +20,11 @@ public interface CompiledKernel {
   /** Returns the code that it was built to, as text for people. */
   String listing();
 
+  /** Returns the code for a launch of which something is known, if that changes the code. */
+  default String listing(Foreknown launch) {
+    return listing();
+  }
+
   /** Checks arguments, with each buffer as its array. */
   default Arguments bind(Object... arguments) {
     Object[] plain = arguments.clone();

@@ -1,12 +1,10 @@
 package dev.lockstep.cli.kernel;
 
 import dev.lockstep.cli.Flags;
-import dev.lockstep.cli.Target;
 import dev.lockstep.cli.UsageException;
 import dev.lockstep.compiler.Program;
 import dev.lockstep.targets.Device;
-import dev.lockstep.targets.cpu.CpuDevice;
-import dev.lockstep.targets.opencl.OpenClDevice;
+import dev.lockstep.targets.Targets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
@@ -20,7 +18,8 @@ public final class KernelOptions {
   public static final Option KERNEL =
       Flags.valued(null, "kernel", "NAME", "the kernel, if the file has several");
   private static final Option TARGET =
-      Flags.valued(null, "target", "T", "cpu, the default, or opencl for an installed driver");
+      Flags.valued(
+          null, "target", "T", "cpu, the default; opencl for a driver; or an emulated machine");
   private static final Option DEVICE =
       Flags.valued(null, "device", "D", "the driver's device: its number or a part of its name");
   private static final Option INCLUDE =
@@ -48,7 +47,7 @@ public final class KernelOptions {
   }
 
   public static String target(CommandLine line) {
-    return Flags.choice(line, TARGET, Target.KERNEL.spellings());
+    return Flags.choice(line, TARGET, Targets.spellings().toArray(String[]::new));
   }
 
   public static boolean usesDriver(CommandLine line) {
@@ -61,13 +60,10 @@ public final class KernelOptions {
    * @param printed takes the output of {@code printf}, unless a driver prints it itself
    */
   public static Device device(CommandLine line, Consumer<String> printed) {
-    int threads = Flags.threads(line);
-    if (usesDriver(line)) {
-      return new OpenClDevice(last(line, DEVICE));
-    }
-    if (line.hasOption(DEVICE)) {
+    if (line.hasOption(DEVICE) && !usesDriver(line)) {
       throw new UsageException("--device needs --target opencl");
     }
-    return new CpuDevice(threads, printed);
+    return Targets.named(target(line))
+        .open(new Targets.Settings(Flags.threads(line), printed, last(line, DEVICE)));
   }
 }

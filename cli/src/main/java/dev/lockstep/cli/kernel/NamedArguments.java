@@ -1,5 +1,7 @@
 package dev.lockstep.cli.kernel;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lockstep.compiler.Program;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.ir.Parameter;
@@ -9,11 +11,13 @@ import dev.lockstep.compiler.tree.CType;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Spelling;
+import dev.lockstep.targets.Foreknown;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** The arguments of a launch, made from the texts that {@code --arg} gives by name. */
@@ -29,7 +33,7 @@ final class NamedArguments {
   /** Loads the arguments, or throws an {@link InputException} with all that is wrong with them. */
   NamedArguments(Program program, Kernel.Signature kernel, Map<String, String> texts) {
     this.kernel = kernel;
-    texts.keySet().forEach(this::parameter);
+    texts.keySet().forEach(name -> parameter(kernel, name));
     List<CType> types =
         program.routines().stream()
             .filter(routine -> routine.isKernel() && routine.name().is(kernel.name()))
@@ -64,12 +68,30 @@ final class NamedArguments {
     ArrayArgument buffer = buffers.get(name);
     if (buffer == null) {
       throw Arguments.mistake(
-          parameter(name), "is no array in global memory, so it cannot be saved");
+          parameter(kernel, name), "is no array in global memory, so it cannot be saved");
     }
     return buffer;
   }
 
-  private Parameter parameter(String name) {
+  /** Reads some of a kernel's numbers, as {@link Foreknown} holds them. */
+  static Map<Integer, Long> numbers(Kernel.Signature kernel, Map<String, String> texts) {
+    Map<Integer, Long> numbers = new TreeMap<>();
+    texts.forEach(
+        (name, text) -> {
+          Parameter parameter = parameter(kernel, name);
+          if (parameter.kind() != Parameter.Kind.NUMBER) {
+            throw Arguments.mistake(parameter, "is no number, so only a launch can give it");
+          }
+          Number number = Literal.number(parameter, requireNonNull(parameter.scalar()), text);
+          Kernel.Signature alone =
+              new Kernel.Signature(kernel.name(), List.of(parameter), List.of(), kernel.span());
+          numbers.put(
+              kernel.parameters().indexOf(parameter), Arguments.bind(alone, number).numbers()[0]);
+        });
+    return numbers;
+  }
+
+  private static Parameter parameter(Kernel.Signature kernel, String name) {
     List<String> names = kernel.parameters().stream().map(Parameter::name).toList();
     if (!names.contains(name)) {
       String message =

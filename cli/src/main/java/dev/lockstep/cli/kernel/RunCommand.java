@@ -11,6 +11,7 @@ import dev.lockstep.compiler.run.Grid;
 import dev.lockstep.core.InputException;
 import dev.lockstep.targets.CompiledKernel;
 import dev.lockstep.targets.Device;
+import dev.lockstep.targets.EmulatedDevice;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -18,19 +19,13 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 
 /** {@code lockstep run} for a kernel. */
 final class RunCommand implements Command {
-  private static final String SIZES = "N[,N[,N]]";
-  private static final Option GLOBAL =
-      Flags.valued(null, "global", SIZES, "the number of work-items in each dimension");
-  private static final Option LOCAL =
-      Flags.valued(null, "local", SIZES, "the size of a work-group");
-  private static final Option OFFSET = Flags.valued(null, "offset", SIZES, "the first global id");
   private static final Option ARG =
       Flags.valued(
           null, "arg", "NAME=VALUE", "FILE.npy, FILE.csv, zeros:COUNT, local:BYTES or NUMBER,...");
@@ -48,14 +43,20 @@ final class RunCommand implements Command {
         "examples/kernels/saxpy.cl --global 8 --arg a=2 --arg x=examples/kernels/ramp.csv"
             + " --arg y=zeros:8 --save y=-",
         KernelOptions.with(
-            KernelOptions.KERNEL, GLOBAL, LOCAL, OFFSET, ARG, SAVE, TimeLimit.OPTION));
+            KernelOptions.KERNEL,
+            LaunchOptions.GLOBAL,
+            LaunchOptions.LOCAL,
+            LaunchOptions.OFFSET,
+            ARG,
+            SAVE,
+            TimeLimit.OPTION));
   }
 
   @Override
   public boolean run(CommandLine line, Terminal terminal) {
-    Grid grid = grid(line);
+    Grid grid = LaunchOptions.grid(line);
     TimeLimit limit = TimeLimit.of(line);
-    Map<String, String> texts = argumentTexts(line);
+    Map<String, String> texts = LaunchOptions.argumentTexts(line, ARG);
     List<Flags.Binding> saves = saves(line, texts);
     Flags.threads(line);
     if (KernelOptions.usesDriver(line) && !DriverProcess.isThisOne()) {
@@ -80,19 +81,37 @@ final class RunCommand implements Command {
               device.finish();
             });
     saves.forEach(save -> arguments.buffer(save.place()).save(save.file().toString(), terminal));
+    Map<String, Number> counts = counts(device);
     if (json) {
-      new Json()
-          .with("kernel", kernel.signature().name())
-          .with("target", KernelOptions.target(line))
-          .with("device", device.name())
-          .with("work_items", grid.items())
-          .with("seconds", seconds)
-          .with("printed", printed.toString())
-          .with("saved", saves.stream().map(save -> describe(save, arguments)).toList())
-          .print(terminal.out());
+      Json result =
+          new Json()
+              .with("kernel", kernel.signature().name())
+              .with("target", KernelOptions.target(line))
+              .with("device", device.name())
+              .with("work_items", grid.items())
+              .with("seconds", seconds)
+              .with("printed", printed.toString())
+              .with("saved", saves.stream().map(save -> describe(save, arguments)).toList());
+      counts.forEach(result::with);
+      result.print(terminal.out());
+    } else if (!counts.isEmpty()) {
+      StringJoiner text = new StringJoiner(", ", device.name() + ": ", "\n");
+      counts.forEach((name, count) -> text.add(count + " " + name.replace('_', ' ')));
+      terminal.err().append(text.toString());
     }
     device.close();
     return true;
+  }
+
+  /** Returns what the launch cost on an emulated machine. */
+  private static Map<String, Number> counts(Device device) {
+    Map<String, Number> counts = new LinkedHashMap<>();
+    if (device instanceof EmulatedDevice machine) {
+      counts.putAll(machine.counts());
+      counts.put("cycles", machine.cost().cycles());
+      counts.put("host_bytes", machine.cost().hostBytes());
+    }
+    return counts;
   }
 
   private static Json describe(Flags.Binding save, NamedArguments arguments) {
@@ -100,40 +119,6 @@ final class RunCommand implements Command {
         .with("name", save.place())
         .with("file", save.file())
         .with("shape", IntStream.of(arguments.buffer(save.place()).shape()).boxed().toList());
-  }
-
-  private static Grid grid(CommandLine line) {
-    if (!line.hasOption(GLOBAL)) {
-      throw new UsageException("--global is needed: the number of work-items, as " + SIZES);
-    }
-    try {
-      Grid grid = Grid.of(sizes(line, GLOBAL));
-      grid = line.hasOption(LOCAL) ? grid.withLocal(sizes(line, LOCAL)) : grid;
-      return line.hasOption(OFFSET) ? grid.withOffset(sizes(line, OFFSET)) : grid;
-    } catch (InputException e) {
-      throw new UsageException(e.diagnostics().getFirst().message());
-    }
-  }
-
-  private static int[] sizes(CommandLine line, Option option) {
-    String text = Flags.all(line, option).getLast();
-    // A leading zero after a comma shows a thousands separator, as in 1,024.
-    if (!text.matches("[0-9]{1,18}([,x](0|[1-9][0-9]{0,17})){0,2}")) {
-      throw new UsageException(Flags.spelling(option) + " takes " + SIZES + ", not `" + text + "`");
-    }
-    return Stream.of(text.split("[,x]"))
-        .mapToInt(size -> Math.clamp(Long.parseLong(size), 0, Integer.MAX_VALUE))
-        .toArray();
-  }
-
-  private static Map<String, String> argumentTexts(CommandLine line) {
-    Map<String, String> texts = new LinkedHashMap<>();
-    for (String[] pair : Flags.pairs(line, ARG)) {
-      if (texts.put(pair[0], pair[1]) != null) {
-        throw new UsageException("--arg " + pair[0] + " is given twice");
-      }
-    }
-    return texts;
   }
 
   /** An array may replace the file that it came from, but no other input or output. */

@@ -79,6 +79,11 @@ public final class Builder {
         values);
   }
 
+  /** Returns the place of the kernel's name. */
+  public Span origin() {
+    return origin;
+  }
+
   public Arithmetic arithmetic() {
     return arithmetic;
   }
@@ -130,6 +135,11 @@ public final class Builder {
   private int nextId() {
     spend(1);
     return values - 1;
+  }
+
+  /** Returns how much of {@link #MAX_VALUES} is spent. */
+  public int size() {
+    return values;
   }
 
   /** Counts work toward the limit on a kernel's size. */
@@ -376,6 +386,12 @@ public final class Builder {
    * yields.
    */
   public List<Value> loop(List<Value> first, int unroll, Function<List<Value>, Turn> body) {
+    return loop(first, unroll, origin, body);
+  }
+
+  /** Builds a loop that has a place in the source. */
+  public List<Value> loop(
+      List<Value> first, int unroll, Span span, Function<List<Value>, Turn> body) {
     scopes.add(new Scope(true));
     List<Value> carried = new ArrayList<>();
     for (Value value : first) {
@@ -409,7 +425,8 @@ public final class Builder {
             turn.again(),
             next,
             List.copyOf(results.values()),
-            unroll);
+            unroll,
+            span);
     Induction.bound(loop, facts);
     add(loop);
     return all;

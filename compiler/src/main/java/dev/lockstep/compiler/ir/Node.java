@@ -125,7 +125,8 @@ public sealed interface Node
       Value again,
       List<Value> next,
       List<Value> results,
-      int unroll)
+      int unroll,
+      Span span)
       implements Node {
     @Override
     public List<Region> regions() {

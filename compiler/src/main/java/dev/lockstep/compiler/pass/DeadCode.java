@@ -106,7 +106,8 @@ public final class DeadCode {
           loop.again(),
           kept(loop.next(), carried),
           kept(results, results),
-          loop.unroll());
+          loop.unroll(),
+          loop.span());
     }
     return node;
   }

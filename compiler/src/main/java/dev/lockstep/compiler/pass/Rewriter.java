@@ -65,8 +65,13 @@ public class Rewriter {
     return old.at(memory(old.memory()), get(old.offset()));
   }
 
+  /** Tells whether what is known of an old value holds for its copy at hand. */
+  protected boolean keepsRanges() {
+    return true;
+  }
+
   protected final void set(Value old, Value copy) {
-    if (copy.type().isInteger()) {
+    if (copy.type().isInteger() && keepsRanges()) {
       copy.narrow(old.range());
     }
     copies[old.id()] = copy;
@@ -180,6 +185,7 @@ public class Rewriter {
     return out.loop(
         joined(first, extra),
         loop.unroll(),
+        loop.span(),
         carried -> {
           for (int i = 0; i < first.size(); i++) {
             Value next = loop.next().get(i);

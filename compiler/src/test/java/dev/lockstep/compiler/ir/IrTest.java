@@ -96,7 +96,8 @@ class IrTest {
             isLow,
             List.of(),
             List.of(),
-            0);
+            0,
+            kernel.signature().span());
     isRejected(
         new Kernel(
             kernel.signature(),

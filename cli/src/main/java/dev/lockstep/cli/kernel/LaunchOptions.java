@@ -1,0 +1,63 @@
+package dev.lockstep.cli.kernel;
+
+import dev.lockstep.cli.Flags;
+import dev.lockstep.cli.UsageException;
+import dev.lockstep.compiler.run.Grid;
+import dev.lockstep.core.InputException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.Option;
+import org.jspecify.annotations.Nullable;
+
+/** The options that describe a launch, which {@code run} and {@code compile} share. */
+final class LaunchOptions {
+  static final String SIZES = "N[,N[,N]]";
+  static final Option GLOBAL =
+      Flags.valued(null, "global", SIZES, "the number of work-items in each dimension");
+  static final Option LOCAL = Flags.valued(null, "local", SIZES, "the size of a work-group");
+  static final Option OFFSET = Flags.valued(null, "offset", SIZES, "the first global id");
+
+  private LaunchOptions() {}
+
+  static Grid grid(CommandLine line) {
+    if (!line.hasOption(GLOBAL)) {
+      throw new UsageException("--global is needed: the number of work-items, as " + SIZES);
+    }
+    try {
+      Grid grid = Grid.of(sizes(line, GLOBAL));
+      grid = line.hasOption(LOCAL) ? grid.withLocal(sizes(line, LOCAL)) : grid;
+      return line.hasOption(OFFSET) ? grid.withOffset(sizes(line, OFFSET)) : grid;
+    } catch (InputException e) {
+      throw new UsageException(e.diagnostics().getFirst().message());
+    }
+  }
+
+  /** Returns the grid, or null if no option speaks of one. */
+  static @Nullable Grid gridIfGiven(CommandLine line) {
+    return Stream.of(GLOBAL, LOCAL, OFFSET).anyMatch(line::hasOption) ? grid(line) : null;
+  }
+
+  private static int[] sizes(CommandLine line, Option option) {
+    String text = Flags.all(line, option).getLast();
+    // A leading zero after a comma shows a thousands separator, as in 1,024.
+    if (!text.matches("[0-9]{1,18}([,x](0|[1-9][0-9]{0,17})){0,2}")) {
+      throw new UsageException(Flags.spelling(option) + " takes " + SIZES + ", not `" + text + "`");
+    }
+    return Stream.of(text.split("[,x]"))
+        .mapToInt(size -> Math.clamp(Long.parseLong(size), 0, Integer.MAX_VALUE))
+        .toArray();
+  }
+
+  /** Returns the values of {@code --arg}, by name. */
+  static Map<String, String> argumentTexts(CommandLine line, Option option) {
+    Map<String, String> texts = new LinkedHashMap<>();
+    for (String[] pair : Flags.pairs(line, option)) {
+      if (texts.put(pair[0], pair[1]) != null) {
+        throw new UsageException("--arg " + pair[0] + " is given twice");
+      }
+    }
+    return texts;
+  }
+}

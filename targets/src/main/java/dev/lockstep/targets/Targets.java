@@ -1,0 +1,47 @@
+package dev.lockstep.targets;
+
+import dev.lockstep.targets.cpu.CpuDevice;
+import dev.lockstep.targets.opencl.OpenClDevice;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The devices that {@code --target} names. The first is the default. */
+public enum Targets {
+  CPU,
+  OPENCL;
+
+  /**
+   * How a device is opened. Each takes what concerns it.
+   *
+   * @param printed takes the output of {@code printf}, unless a driver prints it itself
+   * @param driverDevice a number or a part of a name, or null for the first
+   */
+  public record Settings(int threads, Consumer<String> printed, @Nullable String driverDevice) {
+    public static Settings usual() {
+      return new Settings(Runtime.getRuntime().availableProcessors(), _ -> {}, null);
+    }
+  }
+
+  public static List<String> spellings() {
+    return Stream.of(values()).map(Targets::spelling).toList();
+  }
+
+  /** Returns the target with one of the {@link #spellings}. */
+  public static Targets named(String spelling) {
+    return valueOf(spelling.toUpperCase(Locale.ROOT));
+  }
+
+  public String spelling() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  public Device open(Settings settings) {
+    return switch (this) {
+      case CPU -> new CpuDevice(settings.threads(), settings.printed());
+      case OPENCL -> new OpenClDevice(settings.driverDevice());
+    };
+  }
+}
