@@ -1,8 +1,10 @@
 package dev.lockstep.targets;
 
 import dev.lockstep.compiler.ir.Arithmetic;
+import dev.lockstep.core.Traceable;
 import java.util.LinkedHashMap;
 import java.util.SequencedMap;
+import java.util.function.Consumer;
 
 /** A machine that is emulated. It has its own arithmetic, and counts what its launches cost. */
 public interface EmulatedDevice extends Device {
@@ -25,6 +27,9 @@ public interface EmulatedDevice extends Device {
 
   /** Returns the cost of all launches so far. */
   Cost cost();
+
+  /** Shows a listener the machine whenever its inputs and program are loaded, before it runs. */
+  void onLaunch(Consumer<Traceable> listener);
 
   /** Returns counts of all launches so far that only this machine has, by their JSON names. */
   default SequencedMap<String, Number> counts() {

@@ -192,7 +192,12 @@ final class Algebra {
       case SHR, SAR -> count == 0 ? a : unscaled(op, a, count);
       case MIN -> range.high() <= k ? a : null;
       case MAX -> range.low() >= k ? a : null;
-      default -> (k > 0 && Long.bitCount(k) == 1) ? byPowerOfTwo(op, a, k) : null;
+      default -> {
+        if ((op == Op.REM || op == Op.UREM) && k > 0 && range.isWithin(0, k - 1)) {
+          yield a;
+        }
+        yield (k > 0 && Long.bitCount(k) == 1) ? byPowerOfTwo(op, a, k) : null;
+      }
     };
   }
 

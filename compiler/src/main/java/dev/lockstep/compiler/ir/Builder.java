@@ -36,6 +36,7 @@ public final class Builder {
   private final Map<Value, Boolean> known = new HashMap<>();
 
   private int values;
+  private Span source;
 
   private record Scope(boolean isLoop, List<Node> nodes, List<Key> keys) {
     Scope(boolean isLoop) {
@@ -69,6 +70,7 @@ public final class Builder {
     this.arithmetic = arithmetic;
     this.memories = new ArrayList<>(memories);
     this.origin = origin;
+    source = origin;
   }
 
   public Kernel finish(Kernel.Signature signature) {
@@ -82,6 +84,11 @@ public final class Builder {
   /** Returns the place of the kernel's name. */
   public Span origin() {
     return origin;
+  }
+
+  /** Says where in the source the values that follow come from. */
+  public void at(Span span) {
+    source = span;
   }
 
   public Arithmetic arithmetic() {
@@ -126,7 +133,7 @@ public final class Builder {
             case ARGUMENT, ADDRESS -> Range.of(type);
             default -> Range.between(0, MAX_EXTENT - 1);
           };
-      value = new Value(nextId(), op, type, List.of(), bits, 0, range);
+      value = new Value(nextId(), op, type, List.of(), bits, 0, range, origin);
       made.put(key, value);
     }
     return value;
@@ -239,7 +246,7 @@ public final class Builder {
     while (depth < depth() && !scopes.get(depth + 1).isLoop()) {
       depth++;
     }
-    value = new Value(nextId(), key.op(), key.type(), key.operands(), 0, depth, range);
+    value = new Value(nextId(), key.op(), key.type(), key.operands(), 0, depth, range, source);
     made.put(key, value);
     scopes.get(depth).keys().add(key);
     scopes.get(depth).nodes().add(value);
@@ -247,7 +254,7 @@ public final class Builder {
   }
 
   private Value result(Type type, Range range, int depth) {
-    return new Value(nextId(), Op.RESULT, type, List.of(), 0, depth, range);
+    return new Value(nextId(), Op.RESULT, type, List.of(), 0, depth, range, source);
   }
 
   /** Adds a statement that has no result and no region. */
@@ -326,7 +333,7 @@ public final class Builder {
   }
 
   /** Returns the conditions that follow from one. */
-  static Map<Value, Boolean> facts(Value condition, boolean truth) {
+  public static Map<Value, Boolean> facts(Value condition, boolean truth) {
     Map<Value, Boolean> facts = new HashMap<>();
     addFacts(condition, truth, facts);
     return facts;

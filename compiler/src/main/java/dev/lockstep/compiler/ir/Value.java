@@ -1,5 +1,6 @@
 package dev.lockstep.compiler.ir;
 
+import dev.lockstep.core.Span;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -15,9 +16,19 @@ public final class Value implements Node {
   private final List<Value> operands;
   private final long bits;
   private final int depth;
+  private final Span span;
   private Range range;
 
-  Value(int id, Op op, Type type, List<Value> operands, long bits, int depth, Range range) {
+  Value(
+      int id,
+      Op op,
+      Type type,
+      List<Value> operands,
+      long bits,
+      int depth,
+      Range range,
+      Span span) {
+    this.span = span;
     this.id = id;
     this.op = op;
     this.type = type;
@@ -71,6 +82,11 @@ public final class Value implements Node {
 
   public Range range() {
     return range;
+  }
+
+  /** Returns a place on the source line that first needed it, or else the kernel's name. */
+  public Span span() {
+    return span;
   }
 
   /** Adds to what is known of it everywhere. */

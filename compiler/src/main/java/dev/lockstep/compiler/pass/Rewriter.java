@@ -101,8 +101,10 @@ public class Rewriter {
 
   protected void node(Node node) {
     if (node instanceof Value value) {
+      out.at(value.span());
       set(value, operation(value));
     } else if (node instanceof Node.Load load) {
+      out.at(load.place().span());
       set(load.result(), load(load));
     } else if (node instanceof Node.Store store) {
       store(store);
