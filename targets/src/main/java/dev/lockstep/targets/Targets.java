@@ -1,5 +1,7 @@
 package dev.lockstep.targets;
 
+import dev.lockstep.compiler.schedule.Budget;
+
 import dev.lockstep.targets.cpu.CpuDevice;
 import dev.lockstep.targets.opencl.OpenClDevice;
 import java.util.List;
@@ -18,10 +20,11 @@ public enum Targets {
    *
    * @param printed takes the output of {@code printf}, unless a driver prints it itself
    * @param driverDevice a number or a part of a name, or null for the first
+   * @param budget for the search for short code, or null to leave that to the target
    */
-  public record Settings(int threads, Consumer<String> printed, @Nullable String driverDevice) {
+  public record Settings(int threads, Consumer<String> printed, @Nullable String driverDevice, @Nullable Budget budget) {
     public static Settings usual() {
-      return new Settings(Runtime.getRuntime().availableProcessors(), _ -> {}, null);
+      return new Settings(Runtime.getRuntime().availableProcessors(), _ -> {}, null, null);
     }
   }
 

@@ -28,7 +28,7 @@ final class CompileCommand implements Command {
         List.of("FILE"),
         "Check a file, and write the code that a target builds from its kernels.",
         "examples/kernels/saxpy.cl --target cpu",
-        KernelOptions.with(
+        KernelOptions.withBudget(
             KernelOptions.KERNEL,
             LaunchOptions.GLOBAL,
             LaunchOptions.LOCAL,

@@ -1,5 +1,7 @@
 package dev.lockstep.cli.kernel;
 
+import dev.lockstep.cli.BudgetFlags;
+
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.UsageException;
 import dev.lockstep.compiler.Program;
@@ -35,6 +37,11 @@ public final class KernelOptions {
         .toList();
   }
 
+  /** Returns the same, and the options of the search for short code. */
+  static List<Option> withBudget(Option... own) {
+    return Stream.concat(with(own).stream(), BudgetFlags.ALL.stream()).toList();
+  }
+
   /** Returns the last value of an option, or null. */
   public static @Nullable String last(CommandLine line, Option option) {
     return line.hasOption(option) ? Flags.all(line, option).getLast() : null;
@@ -64,6 +71,6 @@ public final class KernelOptions {
       throw new UsageException("--device needs --target opencl");
     }
     return Targets.named(target(line))
-        .open(new Targets.Settings(Flags.threads(line), printed, last(line, DEVICE)));
+        .open(new Targets.Settings(Flags.threads(line), printed, last(line, DEVICE), BudgetFlags.ALL.stream().anyMatch(line::hasOption) ? BudgetFlags.budget(line) : null));
   }
 }

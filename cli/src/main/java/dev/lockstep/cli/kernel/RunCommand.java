@@ -42,7 +42,7 @@ final class RunCommand implements Command {
         "Run a kernel once, between loading and saving its arrays.",
         "examples/kernels/saxpy.cl --global 8 --arg a=2 --arg x=examples/kernels/ramp.csv"
             + " --arg y=zeros:8 --save y=-",
-        KernelOptions.with(
+        KernelOptions.withBudget(
             KernelOptions.KERNEL,
             LaunchOptions.GLOBAL,
             LaunchOptions.LOCAL,

@@ -39,6 +39,8 @@ final class Ieee implements Arithmetic {
       case MUL -> type.encode(x * y);
       case DIV -> type.encode(x / y);
       case SQRT -> type.encode(Math.sqrt(x));
+      case RECIPROCAL -> type.encode(1 / x);
+      case RSQRT -> type.encode(1 / Math.sqrt(x));
       case FMA, MAD ->
           type.encode(
               type == Type.F32 ? Math.fma((float) x, (float) y, (float) z) : Math.fma(x, y, z));

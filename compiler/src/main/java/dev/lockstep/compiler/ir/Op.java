@@ -44,6 +44,10 @@ public enum Op {
   NEG(Kind.UNARY),
   ABS(Kind.UNARY),
   SQRT(Kind.UNARY),
+  /** The target's estimate of 1 / x. */
+  RECIPROCAL(Kind.UNARY),
+  /** The target's estimate of 1 / sqrt(x). */
+  RSQRT(Kind.UNARY),
   /** A product and a sum with one rounding. */
   FMA(Kind.TERNARY),
   /** A product and a sum in whichever way is fastest on the target. */
@@ -116,7 +120,7 @@ public enum Op {
     return switch (this) {
       case ADD, SUB, MUL, DIV, EQ, NE, LT, LE, CONVERT, BITCAST -> type != Type.BOOL;
       case AND, OR, XOR -> !type.isFloat();
-      case NEG, ABS, SQRT, FMA, MAD -> type.isFloat();
+      case NEG, ABS, SQRT, RECIPROCAL, RSQRT, FMA, MAD -> type.isFloat();
       case NOT -> type == Type.BOOL;
       case SELECT -> true;
       default -> type.isInteger();
