@@ -1,9 +1,9 @@
 package dev.lockstep.vc4;
 
 import dev.lockstep.core.InputException;
-import dev.lockstep.core.Machine;
 import dev.lockstep.core.Source;
 import dev.lockstep.core.Span;
+import dev.lockstep.core.Traceable;
 import dev.lockstep.vc4.asm.Assembler;
 import dev.lockstep.vc4.emu.Emulator;
 import dev.lockstep.vc4.emu.Memory;
@@ -18,7 +18,10 @@ import java.util.stream.Stream;
  * The QPUs of a VideoCore IV, to load with data and programs, step, and look into. It is for one
  * thread at a time. Mistakes in what it is given are thrown as {@link InputException}.
  */
-public final class VideoCore4 implements Machine {
+public final class VideoCore4 implements Traceable {
+  /** About what the registers and tables of an emulator take. */
+  private static final int BYTES_BESIDE_MEMORY = 256 << 10;
+
   private final Emulator emulator;
 
   /** Makes a machine whose registers are zero, and which has no memory yet. */
@@ -27,7 +30,11 @@ public final class VideoCore4 implements Machine {
   }
 
   public VideoCore4(Emulator.Options options) {
-    emulator = new Emulator(options);
+    this(new Emulator(options));
+  }
+
+  public VideoCore4(Emulator emulator) {
+    this.emulator = emulator;
   }
 
   /** Assembles text in vc4asm's dialect, after the standard include. */
@@ -72,6 +79,26 @@ public final class VideoCore4 implements Machine {
   @Override
   public void run() {
     emulator.run(Long.MAX_VALUE);
+  }
+
+  @Override
+  public long run(long steps) {
+    return emulator.run(steps);
+  }
+
+  @Override
+  public VideoCore4 fork() {
+    return new VideoCore4(emulator.fork());
+  }
+
+  @Override
+  public long footprint() {
+    return memory().mappedBytes() + BYTES_BESIDE_MEMORY;
+  }
+
+  @Override
+  public Optional<Write> trace(Cell cell) {
+    return emulator.trace(cell);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.lockstep.vc4.asm;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lockstep.core.Diagnostic;
+import dev.lockstep.core.Fence;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Source;
 import dev.lockstep.core.Span;
@@ -52,7 +53,7 @@ public record Includes(List<String> prefixes) {
     places.add(prefixesFirst ? places.size() : 0, beside);
     places.add(given);
     for (File place : places) {
-      if (place.isFile()) {
+      if (place.isFile() && Fence.hasFile(place.toPath())) {
         return Source.read(place.toPath());
       }
     }

@@ -26,6 +26,12 @@ final class Code {
     this.memory = memory;
   }
 
+  /** Takes over another's programs and blocks, which hold no state of the machine. */
+  void copyFrom(Code other) {
+    programs.putAll(other.programs);
+    blocks.putAll(other.blocks);
+  }
+
   void place(Program program, int address) {
     int[] halves = new int[2 * program.words().length];
     Arrays.setAll(halves, i -> (int) (program.words()[i / 2] >>> (i * Integer.SIZE)));

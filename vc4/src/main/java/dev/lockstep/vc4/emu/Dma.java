@@ -37,6 +37,13 @@ final class Dma {
   private int storeSetup;
   private int storeStride;
 
+  void copyFrom(Dma other) {
+    loadSetup = other.loadSetup;
+    loadPitch = other.loadPitch;
+    storeSetup = other.storeSetup;
+    storeStride = other.storeStride;
+  }
+
   /** Takes a write to the setup register of file A. */
   void setUpReading(Qpu qpu, int setup) {
     if (Vpm.field(setup, 31, 28) == LOAD_STRIDE_ID) {
@@ -125,7 +132,7 @@ final class Dma {
       throw new Fault("vpm", "starts DMA that runs past the VPM's " + Vpm.ROWS + " rows", null);
     }
     try {
-      if (width == Integer.BYTES) {
+      if (width == Integer.BYTES && shared.lineage == null) {
         moveWords(shared, transfer, address, pitch, stores);
       } else {
         moveElements(shared, transfer, address, pitch, stores);
@@ -163,6 +170,9 @@ final class Dma {
         int at = ((address + row * pitch) & -width) + offset;
         int place = transfer.place(row, offset);
         int word = shared.memory.word(at);
+        if (shared.lineage != null) {
+          shared.lineage.transferred(at, place / Integer.BYTES, stores);
+        }
         if (stores) {
           shared.memory.write(at, Vpm.withPart(word, at, width, shared.vpm.get(place, width)));
         } else {

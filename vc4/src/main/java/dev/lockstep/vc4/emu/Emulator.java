@@ -5,11 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Span;
+import dev.lockstep.core.Traceable;
 import dev.lockstep.vc4.isa.Chip;
+import dev.lockstep.vc4.isa.Instruction;
 import dev.lockstep.vc4.isa.Program;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +57,45 @@ public final class Emulator {
     for (int number = 0; number < qpus.length; number++) {
       qpus[number] = new Qpu(number, shared);
     }
+  }
+
+  /** Returns an emulator in the same state, without an observer. */
+  public Emulator fork() {
+    Emulator fork = new Emulator(options);
+    fork.shared.memory.copyFrom(shared.memory);
+    System.arraycopy(shared.vpm.words, 0, fork.shared.vpm.words, 0, shared.vpm.words.length);
+    System.arraycopy(shared.semaphores, 0, fork.shared.semaphores, 0, Chip.SEMAPHORES);
+    fork.shared.mutexHolder =
+        shared.mutexHolder == null ? null : fork.qpus[shared.mutexHolder.number];
+    fork.shared.interrupts = shared.interrupts;
+    fork.code.copyFrom(code);
+    for (Qpu qpu : qpus) {
+      fork.qpus[qpu.number].copyFrom(qpu);
+    }
+    fork.storedUniforms.addAll(storedUniforms);
+    fork.launched = launched;
+    fork.current = current;
+    fork.turnLength = turnLength;
+    fork.allowance = allowance;
+    fork.failure = failure;
+    return fork;
+  }
+
+  /** Runs one instruction, as {@link Traceable#trace} describes. */
+  public Optional<Traceable.Write> trace(Traceable.Cell cell) {
+    if (!choose()) {
+      return Optional.empty();
+    }
+    Qpu qpu = qpus[current];
+    int address = requireNonNull(qpu.block).addressOf(qpu.index);
+    Lineage lineage = new Lineage(qpu, new Instruction(next(qpu).word()), cell);
+    shared.lineage = lineage;
+    try {
+      run(1);
+    } finally {
+      shared.lineage = null;
+    }
+    return lineage.write(() -> code.span(address));
   }
 
   public Memory memory() {
@@ -321,6 +363,7 @@ public final class Emulator {
       case B -> qpu.vectors[Slot.FILE_B + vector][lane];
       case R -> qpu.vectors[Slot.R0 + vector][lane];
       case FLAGS -> (int) (qpu.flags >>> address) & 1;
+      case TMU -> qpu.tmus[vector / Tmu.DEPTH].read(vector % Tmu.DEPTH, lane);
       case VPM -> shared.vpm.words[address];
       case SEMAPHORES -> shared.semaphores[address];
       case MEMORY -> shared.memory.word(address * Integer.BYTES);

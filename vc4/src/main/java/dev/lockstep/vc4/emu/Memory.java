@@ -47,6 +47,16 @@ public final class Memory {
 
   private Region recent = NOWHERE;
 
+  /** Makes this new memory equal to another. */
+  void copyFrom(Memory other) {
+    other.regions.forEach(
+        region -> regions.add(new Region(region.first(), region.words().clone())));
+  }
+
+  public long mappedBytes() {
+    return regions.stream().mapToLong(region -> region.words().length).sum() * Integer.BYTES;
+  }
+
   static String show(int address) {
     return "0x" + Integer.toHexString(address);
   }

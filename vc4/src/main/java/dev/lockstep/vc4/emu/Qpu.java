@@ -52,6 +52,25 @@ final class Qpu {
     fill(Slot.QPU_NUMBER, number);
   }
 
+  /** Makes it equal to the same QPU of another machine. */
+  void copyFrom(Qpu other) {
+    for (int slot = 0; !Slot.isConstant(slot); slot++) {
+      vectors[slot] = other.vectors[slot].clone();
+    }
+    for (int unit = 0; unit < tmus.length; unit++) {
+      tmus[unit].copyFrom(other.tmus[unit]);
+    }
+    vpm.copyFrom(other.vpm);
+    dma.copyFrom(other.dma);
+    flags = other.flags;
+    uniformPointer = other.uniformPointer;
+    executed = other.executed;
+    block = other.block;
+    index = other.index;
+    target = other.target;
+    landing = other.landing;
+  }
+
   /** Stops it, and drops what it had asked for and not taken. */
   void reset() {
     block = null;

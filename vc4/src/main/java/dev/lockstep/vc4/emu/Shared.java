@@ -11,4 +11,7 @@ final class Shared {
   @Nullable Qpu mutexHolder;
   long interrupts;
   @Nullable Observer observer;
+
+  /** Is there during a step that is being traced. */
+  @Nullable Lineage lineage;
 }

@@ -15,6 +15,8 @@ public enum State {
   R(QPUS, 6 * LANES, Integer.SIZE),
   /** Z, N and C. */
   FLAGS(QPUS, 3 * LANES, 1),
+  /** The queues of lookups: a ring of eight vectors for each TMU. Free places read as zero. */
+  TMU(QPUS, 2 * Tmu.DEPTH * LANES, Integer.SIZE),
   VPM(1, Vpm.ROWS * LANES, Integer.SIZE),
   SEMAPHORES(1, Chip.SEMAPHORES, 4),
   /** By the word. */

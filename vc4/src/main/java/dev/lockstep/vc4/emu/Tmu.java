@@ -2,6 +2,8 @@ package dev.lockstep.vc4.emu;
 
 import static dev.lockstep.vc4.isa.Chip.LANES;
 
+import java.util.Arrays;
+
 /** One QPU's queue of lookups in one TMU. Memory is read when the request is made. */
 final class Tmu {
   static final int DEPTH = 8;
@@ -17,6 +19,25 @@ final class Tmu {
 
   int outstanding() {
     return requested - loaded;
+  }
+
+  void copyFrom(Tmu other) {
+    Arrays.setAll(queue, place -> other.queue[place].clone());
+    requested = other.requested;
+    loaded = other.loaded;
+  }
+
+  /** Returns the address in {@link State#TMU} of a lane of the oldest lookup. */
+  int oldest(int lane) {
+    return address(loaded, lane);
+  }
+
+  private int address(int lookup, int lane) {
+    return (unit * DEPTH + (lookup & (DEPTH - 1))) * LANES + lane;
+  }
+
+  int read(int place, int lane) {
+    return ((place - loaded) & (DEPTH - 1)) < outstanding() ? queue[place][lane] : 0;
   }
 
   void clear() {
@@ -42,6 +63,9 @@ final class Tmu {
         lane++;
       }
       throw Fault.outside("reads lane " + lane + " through TMU" + unit, e.address, memory);
+    }
+    if (qpu.shared.lineage != null) {
+      qpu.shared.lineage.lookedUp(unit, address(requested, 0), addresses);
     }
     requested++;
     if (qpu.shared.observer != null) {

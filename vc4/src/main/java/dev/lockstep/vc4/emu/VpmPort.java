@@ -26,25 +26,49 @@ final class VpmPort {
       address = Vpm.field(setup, 7, 0);
     }
 
+    void copyFrom(Walk other) {
+      horizontal = other.horizontal;
+      laned = other.laned;
+      size = other.size;
+      stride = other.stride;
+      address = other.address;
+    }
+
+    /** Returns the first word of the next vector. */
+    private int first() {
+      int vector = (address >>> (2 - size)) % Vpm.ROWS;
+      return horizontal ? vector * LANES : (vector & -LANES) * LANES + vector % LANES;
+    }
+
+    private int step() {
+      return horizontal ? 1 : LANES;
+    }
+
+    /** Returns the place of a lane of the next vector. */
+    int place(int lane) {
+      int part = address & (3 >>> size);
+      int along = laned ? lane * Integer.BYTES + (part << size) : (part * LANES + lane) << size;
+      return (first() + along / Integer.BYTES * step()) * Integer.BYTES + along % Integer.BYTES;
+    }
+
     /** Moves the next vector between the VPM and the lanes of a mask. */
     void move(Vpm vpm, int[] lanes, int mask, boolean writes) {
-      int vector = (address >>> (2 - size)) % Vpm.ROWS;
-      int part = address & (3 >>> size);
+      copy(vpm, lanes, mask, writes);
       address = (address + stride) & 0xff;
-      int first = horizontal ? vector * LANES : (vector & -LANES) * LANES + vector % LANES;
-      int step = horizontal ? 1 : LANES;
+    }
+
+    private void copy(Vpm vpm, int[] lanes, int mask, boolean writes) {
       if (size == 2 && mask == When.ALL_LANES) {
         if (writes) {
-          Strided.copy(lanes, 0, 1, vpm.words, first, step, LANES);
+          Strided.copy(lanes, 0, 1, vpm.words, first(), step(), LANES);
         } else {
-          Strided.copy(vpm.words, first, step, lanes, 0, 1, LANES);
+          Strided.copy(vpm.words, first(), step(), lanes, 0, 1, LANES);
         }
         return;
       }
       for (int rest = mask; rest != 0; rest &= rest - 1) {
         int lane = Integer.numberOfTrailingZeros(rest);
-        int along = laned ? lane * Integer.BYTES + (part << size) : (part * LANES + lane) << size;
-        int place = (first + along / Integer.BYTES * step) * Integer.BYTES + along % Integer.BYTES;
+        int place = place(lane);
         if (writes) {
           vpm.set(place, 1 << size, lanes[lane]);
         } else {
@@ -62,8 +86,26 @@ final class VpmPort {
   /** The last vector of one read setup makes way for the next setup by moving here. */
   private final int[] held = new int[LANES];
 
+  private final Walk heldFrom = new Walk();
+
   private boolean holds;
   private boolean droppedSetup;
+
+  void copyFrom(VpmPort other) {
+    reading.copyFrom(other.reading);
+    writing.copyFrom(other.writing);
+    heldFrom.copyFrom(other.heldFrom);
+    System.arraycopy(other.held, 0, held, 0, LANES);
+    canWrite = other.canWrite;
+    unread = other.unread;
+    holds = other.holds;
+    droppedSetup = other.droppedSetup;
+  }
+
+  /** Returns the word of the VPM that a lane reads or writes next. */
+  int nextWord(int lane, boolean writes) {
+    return (writes ? writing : holds ? heldFrom : reading).place(lane) / Integer.BYTES;
+  }
 
   /** A program that ends gives up its reads. */
   void clear() {
@@ -78,6 +120,7 @@ final class VpmPort {
       return;
     }
     if (unread == 1) {
+      heldFrom.copyFrom(reading);
       reading.move(qpu.shared.vpm, held, When.ALL_LANES, false);
       holds = true;
     }

@@ -46,7 +46,8 @@ final class Batch {
     return input(passes.endInSecondBuffer() ? jobs + job : job);
   }
 
-  void transform(Program shader, double turn) {
+  /** Readies the QPUs to transform the inputs. */
+  void launch(Program shader, double turn) {
     Memory memory = emulator.memory();
     int shared = memory.store(passes.sharedTwiddles(turn));
     List<int[]> uniforms = new ArrayList<>();
@@ -59,7 +60,7 @@ final class Batch {
       // No more jobs, and whether to interrupt the host.
       uniforms.add(words.add(0).add(qpu == 0 ? 1 : 0).build().toArray());
     }
-    run(shader, uniforms);
+    emulator.launch(emulator.place(shader), uniforms);
   }
 
   /** Makes the columns of its outputs the inputs of another batch. */
@@ -67,17 +68,13 @@ final class Batch {
     int[] uniforms = {
       message(), output(0) - buffers, other.message(), 0, pitch, other.pitch, length(), jobs
     };
-    run(shader, List.of(uniforms));
+    emulator.launch(emulator.place(shader), List.of(uniforms));
+    emulator.run(Long.MAX_VALUE);
   }
 
   /** The transposition finds the buffers as the fourth uniform of a launch message's first QPU. */
   private int message() {
     Memory memory = emulator.memory();
     return memory.store(memory.store(0, 0, 0, buffers));
-  }
-
-  private void run(Program shader, List<int[]> uniforms) {
-    emulator.launch(emulator.place(shader), uniforms);
-    emulator.run(Long.MAX_VALUE);
   }
 }

@@ -45,7 +45,30 @@ public record GpuFft(
     return read(columns, shape, true);
   }
 
+  /**
+   * Readies the QPUs as {@link #transform} does, and returns where the first row's result will be.
+   */
+  public int launch(RawArray array) {
+    Batch batch = load(array);
+    batch.launch(shaders.apply(shaderName(batch.length())), turn());
+    return batch.output(0);
+  }
+
   private Batch transformRows(RawArray array) {
+    Batch batch = load(array);
+    run(batch);
+    return batch;
+  }
+
+  private static String shaderName(int length) {
+    return length < KILO ? Integer.toString(length) : length / KILO + "k";
+  }
+
+  private double turn() {
+    return inverse ? Math.TAU : -Math.TAU;
+  }
+
+  private Batch load(RawArray array) {
     int[] shape = array.shape();
     int length = array.size() == 0 || shape.length == 0 ? 0 : shape[shape.length - 1];
     if (!Passes.exist(length)) {
@@ -61,24 +84,23 @@ public record GpuFft(
       int address = batch.input(first / length) + first % length * Batch.POINT_BYTES;
       emulator.memory().write(address, words);
     }
-    run(batch);
     return batch;
   }
 
   private void run(Batch batch) {
     int length = batch.length();
-    String name = length < KILO ? Integer.toString(length) : length / KILO + "k";
-    double turn = inverse ? Math.TAU : -Math.TAU;
+    String name = shaderName(length);
     Program shader = shaders.apply(name);
     Probe probe = new Probe(batch, emulator.memory());
     String need = "its " + length + " points need GPU_FFT's shader_" + name + ", or one like it";
     try {
-      batch.transform(shader, turn);
+      batch.launch(shader, turn());
+      emulator.run(Long.MAX_VALUE);
     } catch (InputException e) {
       throw new InputException(
           e.diagnostics().stream().map(fault -> fault.withNote(origin, need)).toList());
     }
-    if (!probe.agrees(turn)) {
+    if (!probe.agrees(turn())) {
       String message = "the shader's output is not this array's transform: " + need;
       throw new InputException(Diagnostic.error(origin, "shader", message));
     }
