@@ -2,10 +2,10 @@ package dev.lockstep.mncore2;
 
 import dev.lockstep.core.Diagnostics;
 import dev.lockstep.core.InputException;
-import dev.lockstep.core.Machine;
 import dev.lockstep.core.Source;
 import dev.lockstep.core.Span;
 import dev.lockstep.core.Tensor;
+import dev.lockstep.core.Traceable;
 import dev.lockstep.mncore2.asm.AsmReader;
 import dev.lockstep.mncore2.asm.Assembler;
 import dev.lockstep.mncore2.check.Findings;
@@ -13,38 +13,24 @@ import dev.lockstep.mncore2.check.HazardChecker;
 import dev.lockstep.mncore2.check.Subject;
 import dev.lockstep.mncore2.emu.DumpLine;
 import dev.lockstep.mncore2.emu.Emulator;
-import dev.lockstep.mncore2.isa.Level;
-import dev.lockstep.mncore2.isa.Memory;
+import dev.lockstep.mncore2.emu.State;
 import dev.lockstep.mncore2.isa.MvWord;
 import dev.lockstep.mncore2.isa.PeWord;
 import dev.lockstep.mncore2.isa.Program;
 import dev.lockstep.mncore2.judge.Testcase;
-import dev.lockstep.mncore2.tensor.ElementType;
 import dev.lockstep.mncore2.tensor.Packing;
 import dev.lockstep.mncore2.tensor.Placement;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An MN-Core 2 chip to load with tensors and programs, step, and look into. It is for one thread at
  * a time. Mistakes in what it is given are thrown as {@link InputException}.
  */
-public final class MnCore2 implements Machine {
-  private static final List<Memory> READABLE =
-      List.of(
-          Memory.GRF0,
-          Memory.GRF1,
-          Memory.T,
-          Memory.LM0,
-          Memory.LM1,
-          Memory.L1BM,
-          Memory.L2BM,
-          Memory.PDM,
-          Memory.DRAM);
-
+public final class MnCore2 implements Traceable {
   private final Emulator emulator;
   private Consumer<DumpLine> dump = _ -> {};
   private List<Program.Entry> program = List.of();
@@ -56,7 +42,11 @@ public final class MnCore2 implements Machine {
   }
 
   public MnCore2(Emulator.Options options) {
-    emulator = new Emulator(options);
+    this(new Emulator(options));
+  }
+
+  private MnCore2(Emulator emulator) {
+    this.emulator = emulator;
   }
 
   /** Assembles VSM text. */
@@ -123,20 +113,43 @@ public final class MnCore2 implements Machine {
   /** Runs one machine word or debug statement. */
   @Override
   public boolean step() {
-    boolean more = next < program.size();
-    runTo(more ? next + 1 : next);
-    return more;
+    return run(1) == 1;
   }
 
   @Override
   public void run() {
-    runTo(program.size());
+    run(Long.MAX_VALUE);
   }
 
-  private void runTo(int end) {
-    List<Program.Entry> entries = program.subList(next, end);
-    next = end;
+  @Override
+  public long run(long steps) {
+    List<Program.Entry> entries =
+        program.subList(next, next + (int) Math.min(steps, program.size() - next));
+    next += entries.size();
     emulator.run(new Program(entries), dump);
+    return entries.size();
+  }
+
+  /** Returns a copy, which drops the lines of {@code d get} statements. */
+  @Override
+  public MnCore2 fork() {
+    MnCore2 fork = new MnCore2(emulator.fork());
+    fork.program = program;
+    fork.next = next;
+    return fork;
+  }
+
+  @Override
+  public long footprint() {
+    return emulator.footprint();
+  }
+
+  @Override
+  public Optional<Write> trace(Cell cell) {
+    Optional<Write> write =
+        next < program.size() ? emulator.explain(program.get(next), cell) : Optional.empty();
+    step();
+    return write;
   }
 
   /** Reads a tensor, from unit 0 of the levels that its layout does not name. */
@@ -147,31 +160,14 @@ public final class MnCore2 implements Machine {
             emulator.read(placement.memory(), slot.range().firstUnit(), slot.range().address()));
   }
 
-  /**
-   * Reads a word of a PE memory or a long word of another; units are numbered over the whole chip.
-   */
+  /** Reads a part of the {@link State}. Units are numbered over the whole chip. */
   @Override
   public long read(String space, int unit, int address) {
-    Memory memory = Memory.valueOf(space);
-    Objects.checkIndex(READABLE.indexOf(memory), READABLE.size());
-    Objects.checkIndex(unit, memory.level().units());
-    Objects.checkIndex(address, memory.size());
-    if (memory.level() != Level.PE) {
-      return emulator.read(memory, unit, address);
-    }
-    return ElementType.UINT.decode(emulator.read(memory, unit, address & -2), address % 2);
+    return emulator.read(State.valueOf(space), unit, address);
   }
 
   @Override
   public List<Space> spaces() {
-    return READABLE.stream()
-        .map(
-            memory ->
-                new Space(
-                    memory.name(),
-                    memory.level().units(),
-                    memory.size(),
-                    memory.level() == Level.PE ? Integer.SIZE : Long.SIZE))
-        .toList();
+    return Stream.of(State.values()).map(State::space).toList();
   }
 }

@@ -40,7 +40,9 @@ class MnCore2Test {
   void everySpaceCanBeReadToItsEnd() {
     MnCore2 chip = new MnCore2();
     for (Machine.Space space : chip.spaces()) {
-      assertThat(chip.read(space.name(), space.units() - 1, space.size() - 1)).isZero();
+      // The last mask entry is the pattern with every cycle on.
+      assertThat(chip.read(space.name(), space.units() - 1, space.size() - 1))
+          .isEqualTo(space.name().equals("MASK") ? 0xf : 0);
       assertThatThrownBy(() -> chip.read(space.name(), 0, space.size()))
           .isInstanceOf(IndexOutOfBoundsException.class);
     }

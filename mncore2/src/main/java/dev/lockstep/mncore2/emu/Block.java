@@ -10,6 +10,7 @@ import dev.lockstep.mncore2.isa.Step;
 import dev.lockstep.mncore2.isa.Unit;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,10 +31,10 @@ final class Block {
   final PagedMemory l2Memory;
 
   private final int number;
-  private final MatrixRegister matrix;
+  final MatrixRegister matrix;
   private final AluUnit alu;
   private final MauUnit mau;
-  private final L1Unit l1;
+  final L1Unit l1;
   private final L2Unit l2;
 
   /** Each unit's last result, or null if it was idle. */
@@ -62,20 +63,36 @@ final class Block {
     deferredRead = new Step.MatrixRead(Precision.DOUBLE, Step.Plane.Y, 0);
   }
 
-  /** Makes this new block equal to another. */
-  void copyFrom(Block other) {
-    memories.copyFrom(other.memories);
-    masks.copyFrom(other.masks);
-    matrix.copyFrom(other.matrix);
+  /** Makes this new block equal to another, whose rows {@code take} copies or shares. */
+  void copyFrom(Block other, UnaryOperator<Row> take) {
+    memories.copyFrom(other.memories, take);
+    masks.copyFrom(other.masks, take);
+    matrix.copyFrom(other.matrix, take);
     l1Memory.copyFrom(other.l1Memory);
     l2Memory.copyFrom(other.l2Memory);
-    l1.copyFrom(other.l1);
+    l1.copyFrom(other.l1, take);
     for (Unit unit : Unit.ALL) {
       Bus value = other.forwarded[unit.ordinal()];
-      forward(unit.ordinal(), value == null ? null : value.copy(rows));
+      forward(unit.ordinal(), value == null ? null : value.copy(rows, take));
     }
     deferredRead = other.deferredRead;
     rows.sweep();
+  }
+
+  long bytes() {
+    return memories.bytes() + l1Memory.bytes() + l2Memory.bytes();
+  }
+
+  /** Reads an address of {@link State#FORWARD} without changing anything. */
+  int forwardedIn(int pe, int address) {
+    int number = address / Bus.SIZE;
+    Bus bus = number == forwarded.length ? l1.turnaround() : forwarded[number];
+    if (number == Unit.MATRIX_READ.ordinal() && deferredRead != null) {
+      bus = matrix.read(deferredRead);
+    }
+    int value = bus == null ? 0 : bus.words[address % Bus.SIZE].valueIn(pe);
+    rows.sweep();
+    return value;
   }
 
   /** Runs a step that is not a nop. */

@@ -2,6 +2,7 @@ package dev.lockstep.mncore2.emu;
 
 import dev.lockstep.mncore2.isa.Chip;
 import java.util.Arrays;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What a unit reads or delivers in one step: four words in each of the four cycles. */
@@ -78,11 +79,11 @@ final class Bus {
     }
   }
 
-  /** Copies the value for another L2B. Only the fact of a fault outlives its step. */
-  Bus copy(Rows rows) {
+  /** Copies the value for another block. Only the fact of a fault outlives its step. */
+  Bus copy(Rows rows, UnaryOperator<Row> take) {
     Row[] copies = new Row[SIZE];
     for (int i = 0; i < SIZE; i++) {
-      copies[i] = rows.copy(words[i], words[i].shape);
+      copies[i] = take.apply(words[i]);
     }
     return new Bus(copies, fault == null ? null : new Fault(fault.cause(), filled(rows.ones())));
   }

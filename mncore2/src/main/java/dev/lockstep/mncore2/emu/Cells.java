@@ -1,6 +1,7 @@
 package dev.lockstep.mncore2.emu;
 
 import java.util.Arrays;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A memory of the PEs in one L2B: a row for each address that has been written. */
@@ -55,12 +56,20 @@ final class Cells {
     return row;
   }
 
-  void copyFrom(Cells other) {
+  void copyFrom(Cells other, UnaryOperator<Row> take) {
     for (int address = 0; address < other.cells.length; address++) {
       Row row = other.cells[address];
       if (row != null) {
-        set(address, rows.copy(row, row.shape));
+        set(address, take.apply(row));
       }
     }
+  }
+
+  long bytes() {
+    long lanes = 0;
+    for (Row row : cells) {
+      lanes += row == null ? 0 : row.lanes.length;
+    }
+    return lanes * Integer.BYTES;
   }
 }

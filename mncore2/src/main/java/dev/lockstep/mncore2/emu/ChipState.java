@@ -3,6 +3,7 @@ package dev.lockstep.mncore2.emu;
 import dev.lockstep.mncore2.isa.Chip;
 import dev.lockstep.mncore2.isa.Memory;
 import java.util.Arrays;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All memories of the chip. While the eight L2Bs are equal, one block stands for them. */
@@ -31,6 +32,25 @@ final class ChipState {
     }
   }
 
+  /** Makes this new chip equal to another, and shares its rows. */
+  void copyFrom(ChipState other) {
+    if (other.isSeparate()) {
+      separate();
+    }
+    for (int l2b = 0; l2b < blocks.length; l2b++) {
+      blocks[l2b].copyFrom(other.blocks[l2b], Rows::pin);
+    }
+    for (int group = 0; group < Chip.GROUPS; group++) {
+      pdm[group].copyFrom(other.pdm[group]);
+      dram[group].copyFrom(other.dram[group]);
+    }
+  }
+
+  long bytes() {
+    return Stream.of(blocks).mapToLong(Block::bytes).sum()
+        + Stream.of(pdm, dram).flatMap(Stream::of).mapToLong(PagedMemory::bytes).sum();
+  }
+
   /** Returns the blocks that have to run: one or eight. */
   Block[] distinctBlocks() {
     return blocks;
@@ -48,7 +68,7 @@ final class ChipState {
     blocks = Arrays.copyOf(blocks, Chip.L2BS);
     for (int l2b = 1; l2b < Chip.L2BS; l2b++) {
       blocks[l2b] = new Block(l2b, share, Noise.derive(noise, l2b), tracer);
-      blocks[l2b].copyFrom(blocks[0]);
+      blocks[l2b].copyFrom(blocks[0], blocks[l2b].rows::copy);
     }
   }
 

@@ -107,11 +107,7 @@ final class DebugPort {
     for (int cycle = 0; cycle < Chip.CYCLES; cycle++) {
       for (int index = 0; index < get.range().count(); index++) {
         int entry = get.range().shownAddress(index);
-        int flags = 0;
-        for (int word = 0; word < 2; word++) {
-          int halves = valueIn(masks.flags(entry, cycle, word), unit);
-          flags = (flags << 2) | ((halves >> Short.SIZE) & 2) | (halves & 1);
-        }
+        int flags = masks.flagsIn(unit, entry, cycle);
         dump.accept(new DumpLine(get, Memory.MASK_REGISTER, unit, entry, flags, 0));
       }
     }
@@ -126,11 +122,7 @@ final class DebugPort {
       return chip.paged(memory, unit).get(address);
     }
     Cells cells = chip.block(unit / Chip.PES_PER_L2B).memories.cells(memory);
-    int low = whole ? valueIn(cells.get(address + 1), unit) : 0;
-    return Kernel.join(valueIn(cells.get(address), unit), low);
-  }
-
-  private static int valueIn(Row row, int pe) {
-    return row.lanes[Shape.laneOfPe(row.shape, pe)];
+    int low = whole ? cells.get(address + 1).valueIn(unit) : 0;
+    return Kernel.join(cells.get(address).valueIn(unit), low);
   }
 }

@@ -5,6 +5,7 @@ import dev.lockstep.mncore2.isa.Memory;
 import dev.lockstep.mncore2.isa.Move;
 import dev.lockstep.mncore2.isa.MvFields;
 import dev.lockstep.mncore2.isa.Step;
+import java.util.Arrays;
 
 /** The DARs of the four groups, and the buffers through which they are filled. */
 final class DramAddressTable {
@@ -15,6 +16,14 @@ final class DramAddressTable {
   private int l2b;
   private int nextEntry;
   private int nextBuffered;
+
+  void copyFrom(DramAddressTable other) {
+    Arrays.setAll(entries, group -> other.entries[group].clone());
+    Arrays.setAll(buffers, group -> other.buffers[group].clone());
+    l2b = other.l2b;
+    nextEntry = other.nextEntry;
+    nextBuffered = other.nextBuffered;
+  }
 
   /** Fills the buffers. A send that directly follows another keeps that one's L2B and places. */
   void send(Step.DarSend send, boolean followsSend, ChipState chip) {

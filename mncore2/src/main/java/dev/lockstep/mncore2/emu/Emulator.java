@@ -1,10 +1,13 @@
 package dev.lockstep.mncore2.emu;
 
+import dev.lockstep.core.Traceable;
+import dev.lockstep.mncore2.isa.Chip;
 import dev.lockstep.mncore2.isa.DebugGet;
 import dev.lockstep.mncore2.isa.DebugRange;
 import dev.lockstep.mncore2.isa.DebugSet;
 import dev.lockstep.mncore2.isa.DramLoad;
 import dev.lockstep.mncore2.isa.Input;
+import dev.lockstep.mncore2.isa.Level;
 import dev.lockstep.mncore2.isa.Memory;
 import dev.lockstep.mncore2.isa.Move;
 import dev.lockstep.mncore2.isa.MvFields;
@@ -13,6 +16,8 @@ import dev.lockstep.mncore2.isa.PeWord;
 import dev.lockstep.mncore2.isa.Program;
 import dev.lockstep.mncore2.isa.Statement;
 import dev.lockstep.mncore2.isa.Step;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class Emulator {
   private static final int TAGS = 1 << PeFields.WAIT_TAG.width();
 
-  private final int threads;
+  private final Options options;
   private final @Nullable Tracer tracer;
   private final ChipState chip;
   private final MoveUnit moves;
@@ -62,7 +67,7 @@ public final class Emulator {
 
   /** Makes an emulator that reports writes. It uses one thread. */
   public Emulator(Options options, @Nullable WriteObserver observer) {
-    threads = options.threads();
+    this.options = options;
     tracer = observer == null ? null : new Tracer(observer);
     chip = new ChipState(options, tracer);
     moves = new MoveUnit(chip);
@@ -75,7 +80,7 @@ public final class Emulator {
    * @throws InputException at a line that stops the machine, whose state is then unspecified
    */
   public void run(Program program, Consumer<DumpLine> dump) {
-    try (Batch batch = new Batch(chip, threads, tracer)) {
+    try (Batch batch = new Batch(chip, options.threads(), tracer)) {
       for (Program.Entry entry : program.entries()) {
         try {
           issue(entry, batch, dump);
@@ -100,6 +105,51 @@ public final class Emulator {
    */
   public long read(Memory memory, int unit, int address) {
     return debug.longWord(memory, unit, address, true);
+  }
+
+  /** Returns the value at any address, without a sign. */
+  public long read(State state, int unit, int address) {
+    Objects.checkIndex(unit, state.level().units());
+    Objects.checkIndex(address, state.size());
+    if (state.level() != Level.PE) {
+      return read(state.memory(), unit, address);
+    }
+    Block block = chip.block(unit / Chip.PES_PER_L2B);
+    return Integer.toUnsignedLong(
+        switch (state) {
+          case MASK -> block.masks.flagsIn(unit, address / Chip.CYCLES, address % Chip.CYCLES);
+          case FORWARD -> block.forwardedIn(unit, address);
+          case MATRIX -> block.matrix.get(address).valueIn(unit);
+          default -> block.memories.cells(state.memory()).get(address).valueIn(unit);
+        });
+  }
+
+  /**
+   * Returns an emulator in the same state, without an observer. They share what neither changes.
+   */
+  public Emulator fork() {
+    Emulator fork = new Emulator(options);
+    fork.chip.copyFrom(chip);
+    fork.moves.addressTable().copyFrom(moves.addressTable());
+    System.arraycopy(finished, 0, fork.finished, 0, TAGS);
+    fork.lastStepSentAddresses = lastStepSentAddresses;
+    return fork;
+  }
+
+  /** Returns about how many bytes its memories take. */
+  public long footprint() {
+    return chip.bytes();
+  }
+
+  /** Tells what a statement would make a cell from, if it ran now and wrote that cell. */
+  public Optional<Traceable.Write> explain(Program.Entry entry, Traceable.Cell cell) {
+    Lineage lineage = new Lineage(cell);
+    if (entry.statement() instanceof PeWord word) {
+      new StepLineage(lineage, chip, word.decode()).follow();
+    } else {
+      TransferLineage.follow(lineage, entry.statement(), moves);
+    }
+    return lineage.write(entry);
   }
 
   /** Sets the cells that a range selects, as {@code d set} does, but in PDM and DRAM too. */

@@ -27,6 +27,10 @@ final class L1Memory {
     copies = other.copies;
   }
 
+  long bytes() {
+    return (long) words.length * Long.BYTES;
+  }
+
   /** Returns {@link Shape#L1B} if the L1BMs may differ. */
   int shape() {
     return copies == 1 ? Shape.UNIFORM : Shape.L1B;

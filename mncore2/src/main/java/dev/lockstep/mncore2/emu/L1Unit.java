@@ -5,6 +5,7 @@ import dev.lockstep.mncore2.isa.L1Mode;
 import dev.lockstep.mncore2.isa.Memory;
 import dev.lockstep.mncore2.isa.Reduction;
 import dev.lockstep.mncore2.isa.Step;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The transfers between the L1BMs of one L2B and their PEs. */
@@ -32,8 +33,18 @@ final class L1Unit {
     this.tracer = tracer;
   }
 
-  void copyFrom(L1Unit other) {
-    keep(other.turnaround == null ? null : other.turnaround.copy(rows), other.turnaroundRotation);
+  void copyFrom(L1Unit other, UnaryOperator<Row> take) {
+    keep(
+        other.turnaround == null ? null : other.turnaround.copy(rows, take),
+        other.turnaroundRotation);
+  }
+
+  @Nullable Bus turnaround() {
+    return turnaround;
+  }
+
+  int turnaroundRotation() {
+    return turnaroundRotation;
   }
 
   /** Fills the turnaround register. */
@@ -69,7 +80,7 @@ final class L1Unit {
     return new Bus(words);
   }
 
-  private static int words(Step.L1Transfer transfer) {
+  static int words(Step.L1Transfer transfer) {
     return transfer.doubleWidth() ? Chip.BUS_WORDS : 2;
   }
 
@@ -80,7 +91,7 @@ final class L1Unit {
         | (mode.sharingMabs() == MABS ? Shape.UNIFORM : Shape.MAB);
   }
 
-  private static int address(Step.L1Transfer transfer, int cycle, int word) {
+  static int address(Step.L1Transfer transfer, int cycle, int word) {
     return transfer.address()
         + cycle * transfer.mode().stride(transfer.doubleWidth())
         + word / 2 * L1Mode.SECOND_WORD_OFFSET;

@@ -3,6 +3,7 @@ package dev.lockstep.mncore2.emu;
 import dev.lockstep.mncore2.isa.Chip;
 import dev.lockstep.mncore2.isa.Step;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * The mask registers of one L2B. An entry is kept as one long word a cycle, in which each of the
@@ -22,8 +23,8 @@ final class MaskRegister {
     this.cells = new Cells(rows, null);
   }
 
-  void copyFrom(MaskRegister other) {
-    cells.copyFrom(other.cells);
+  void copyFrom(MaskRegister other, UnaryOperator<Row> take) {
+    cells.copyFrom(other.cells, take);
   }
 
   /** Returns the first or second word of an entry's flags. */
@@ -33,6 +34,16 @@ final class MaskRegister {
       return mask.silences(cycle) ? rows.zero() : rows.ones();
     }
     return cells.get((entry * Chip.CYCLES + cycle) * 2 + word);
+  }
+
+  /** Returns one PE's four flags of a cycle, the first in the highest bit. */
+  int flagsIn(int pe, int entry, int cycle) {
+    int flags = 0;
+    for (int word = 0; word < 2; word++) {
+      int halves = flags(entry, cycle, word).valueIn(pe);
+      flags = (flags << 2) | ((halves >> Short.SIZE) & 2) | (halves & 1);
+    }
+    return flags;
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.lockstep.mncore2.emu;
 import dev.lockstep.mncore2.isa.Chip;
 import dev.lockstep.mncore2.isa.Precision;
 import dev.lockstep.mncore2.isa.Step;
+import java.util.function.UnaryOperator;
 
 /**
  * The matrix registers of one L2B. A plane is 16 rows of 8 words, of which each PE of the MAB
@@ -17,11 +18,11 @@ final class MatrixRegister {
     this.cells = new Cells(rows, null);
   }
 
-  void copyFrom(MatrixRegister other) {
-    cells.copyFrom(other.cells);
+  void copyFrom(MatrixRegister other, UnaryOperator<Row> take) {
+    cells.copyFrom(other.cells, take);
   }
 
-  private static int address(Step.Plane plane, Precision precision, int row, int word) {
+  static int address(Step.Plane plane, Precision precision, int row, int word) {
     int size = precision.matrixSize();
     return (plane.ordinal() * Chip.MATRIX_ROWS + row % size * (Chip.MATRIX_ROWS / size)) * 2 + word;
   }
@@ -29,6 +30,10 @@ final class MatrixRegister {
   /** Returns the first or the second word that each PE has of a matrix row. */
   Row get(Step.Plane plane, Precision precision, int row, int word) {
     return cells.get(address(plane, precision, row, word));
+  }
+
+  Row get(int address) {
+    return cells.get(address);
   }
 
   void write(Step.MatrixWrite write, Bus value) {

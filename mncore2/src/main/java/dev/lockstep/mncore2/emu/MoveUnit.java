@@ -67,19 +67,22 @@ final class MoveUnit {
   private void copy(
       Move.End end, int unit, MvLink.Strand strand, int chunks, int offset, boolean write) {
     PagedMemory memory = chip.paged(end.memory(), unit);
-    Move.Indirection indirection = end.indirection();
-    int together = (strand.stride() == 1 && indirection == null) ? chunks : 1;
+    int together = (strand.stride() == 1 && end.indirection() == null) ? chunks : 1;
     for (int i = 0; i < chunks; i += together) {
-      int chunk = strand.chunk(i);
-      int address =
-          indirection == null
-              ? end.address() + chunk * CHUNK
-              : addressTable().address(unit, indirection, chunk);
+      int address = address(end, unit, strand.chunk(i));
       if (write) {
         memory.write(address, buffer, offset + i * CHUNK, together * CHUNK);
       } else {
         memory.read(address, buffer, offset + i * CHUNK, together * CHUNK);
       }
     }
+  }
+
+  /** Returns where a chunk of a transfer begins in one unit. */
+  int address(Move.End end, int unit, int chunk) {
+    Move.Indirection indirection = end.indirection();
+    return indirection == null
+        ? end.address() + chunk * CHUNK
+        : addressTable().address(unit, indirection, chunk);
   }
 }

@@ -2,6 +2,7 @@ package dev.lockstep.mncore2.emu;
 
 import dev.lockstep.mncore2.isa.Memory;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A memory of long words whose pages are allocated when first written. Addresses wrap. */
@@ -27,6 +28,10 @@ final class PagedMemory {
       long[] page = pages[i];
       pages[i] = page == null ? null : page.clone();
     }
+  }
+
+  long bytes() {
+    return Arrays.stream(pages).filter(Objects::nonNull).count() * PAGE * Long.BYTES;
   }
 
   long get(int address) {

@@ -4,6 +4,7 @@ import dev.lockstep.mncore2.isa.Chip;
 import dev.lockstep.mncore2.isa.Memory;
 import dev.lockstep.mncore2.isa.Step;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The register files, T and the local memories of the PEs in one L2B. */
@@ -34,10 +35,20 @@ final class PeMemories {
     }
   }
 
-  void copyFrom(PeMemories other) {
+  void copyFrom(PeMemories other, UnaryOperator<Row> take) {
     for (Memory memory : KEPT) {
-      cells(memory).copyFrom(other.cells(memory));
+      cells(memory).copyFrom(other.cells(memory), take);
     }
+  }
+
+  long bytes() {
+    return KEPT.stream().mapToLong(memory -> cells(memory).bytes()).sum();
+  }
+
+  /** Returns the first address that one PE's access touches in a cycle. */
+  int address(Step.Access access, int cycle, int pe) {
+    Row addresses = addresses(access, cycle);
+    return addresses == null ? commonAddress(access, cycle, null) : addresses.valueIn(pe);
   }
 
   Cells cells(Memory memory) {
@@ -180,11 +191,8 @@ final class PeMemories {
       return;
     }
     for (int pe = 0; pe < Chip.PES_PER_L2B; pe++) {
-      if (enable.lanes[Shape.laneOfPe(enable.shape, pe)] != 0) {
-        int address =
-            addresses == null
-                ? common
-                : addresses.lanes[Shape.laneOfPe(addresses.shape, pe)] + word;
+      if (enable.valueIn(pe) != 0) {
+        int address = addresses == null ? common : addresses.valueIn(pe) + word;
         to.wrote(access.memory(), firstPe + pe, address, 1);
       }
     }

@@ -20,4 +20,9 @@ final class Row {
     this.shape = shape;
     this.lanes = new int[Shape.lanes(shape)];
   }
+
+  /** Returns the word of a PE, given its number in the L2B or on the chip. */
+  int valueIn(int pe) {
+    return lanes[Shape.laneOfPe(shape, pe)];
+  }
 }

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * result through cold memory, and stop all threads to do it.
  */
 final class Rows {
+  /** More holders than can ever let go. */
+  private static final int PINNED = 1 << 30;
+
   private final int leastShape;
   private final @Nullable Row[] free = new Row[Shape.COUNT];
   private final Row zero;
@@ -129,6 +132,17 @@ final class Rows {
       }
     }
     return false;
+  }
+
+  /** Returns a row of its own that equals one of another L2B. */
+  Row copy(Row row) {
+    return copy(row, row.shape);
+  }
+
+  /** Lets a fork share a row: from now on it is neither changed nor recycled. */
+  static Row pin(Row row) {
+    row.holders = PINNED;
+    return row;
   }
 
   void hold(Row row) {
