@@ -3,7 +3,7 @@
 
 __real T __plus_eighths(T eighths, T arc, T arc_low, T *low) {
   T sum = __stepped(eighths, (T)M_PI_4, arc, low);
-  *low += fma(eighths, PI_LOW / 4, arc_low);
+  *low += mad(eighths, PI_LOW / 4, arc_low);
   return sum;
 }
 
@@ -11,8 +11,8 @@ __real T __plus_eighths(T eighths, T arc, T arc_low, T *low) {
 // asin x = pi / 2 - 2 asin sqrt((1 - x) / 2).
 __real T __arcsine(T eighths, T sign, T x, T *low) {
   bool far = x > 0.5f;
-  T z = far ? fma(x, (T)-0.5f, (T)0.5f) : x * x, root_low, root = __root(z, (T)0, &root_low);
-  T s = far ? root : x, tail = fma(s * z, __asin_fit(z), far ? root_low : 0);
+  T z = far ? mad(x, (T)-0.5f, (T)0.5f) : x * x, root_low, root = __root(z, (T)0, &root_low);
+  T s = far ? root : x, tail = mad(s * z, __asin_fit(z), far ? root_low : 0);
   T times = far ? -2 * sign : sign;
   return __plus_eighths(far ? eighths - times : eighths, times * s, times * tail, low);
 }
@@ -28,9 +28,9 @@ __real T __arctangent(T y, T x, bool behind, T *low) {
   T top = steep ? x : y, bottom = steep ? y : x, shift = top + top > bottom ? 1 : 0;
   T sum_low, sum = __nudged(shift, top, bottom, &sum_low);
   T sign = steep != behind ? -1 : 1;
-  T q_low, q = __quotient(sign * fma(-shift, bottom, top), (T)-0.0f, sum, sum_low, &q_low);
-  T z = q * q, tail = fma(q * z, __atan_fit(z), fma(-z, q_low, q_low));
-  return __plus_eighths(fma(sign, shift, (T)(steep ? 2 : behind ? 4 : 0)), q, tail, low);
+  T q_low, q = __quotient(sign * mad(-shift, bottom, top), (T)-0.0f, sum, sum_low, &q_low);
+  T z = q * q, tail = mad(q * z, __atan_fit(z), mad(-z, q_low, q_low));
+  return __plus_eighths(mad(sign, shift, (T)(steep ? 2 : behind ? 4 : 0)), q, tail, low);
 }
 
 __real T __slope_angle(T x, T *low) {

@@ -16,9 +16,9 @@ __real T __scaled(T x, T rounded) {
 }
 
 __real T __exp2_near(T x, T *rounded) {
-  *rounded = x + BIASED;
+  *rounded = __whole_plus(x, BIASED);
   T r = x - (*rounded - BIASED);
-  return fma(__exp2_fit(r), r, (T)1);
+  return mad(__exp2_fit(r), r, (T)1);
 }
 
 __real T exp2(T x) {
@@ -28,7 +28,7 @@ __real T exp2(T x) {
 
 // Returns r as a pair.
 __real T __less_twos(T x, T *rounded, T *low) {
-  *rounded = fma(x, (T)M_LOG2E, BIASED);
+  *rounded = __whole_product_plus(x, (T)M_LOG2E, BIASED);
   T n = *rounded - BIASED;
   *low = n * -LN2_LOW;
   return fma(n, (T)-M_LN2, x);
@@ -37,16 +37,16 @@ __real T __less_twos(T x, T *rounded, T *low) {
 __real T exp(T x) {
   T rounded, low, r = __less_twos(x, &rounded, &low);
   r += low;
-  return __scaled(fma(fma(__exp_fit(r), r, (T)1), r, (T)1), rounded);
+  return __scaled(mad(mad(__exp_fit(r), r, (T)1), r, (T)1), rounded);
 }
 
 #define LOG10_2 0.301029995663981195
 
 __real T exp10(T x) {
-  T rounded = fma(x, (T)(M_LN10 / M_LN2), BIASED), n = rounded - BIASED, low;
-  T r = fma(n, -LOW(LOG10_2, -0x1.9dc1da994fd21p-59), fma(n, (T)-LOG10_2, x));
+  T rounded = __whole_product_plus(x, (T)(M_LN10 / M_LN2), BIASED), n = rounded - BIASED, low;
+  T r = mad(n, -LOW(LOG10_2, -0x1.9dc1da994fd21p-59), fma(n, (T)-LOG10_2, x));
   T line = __nudged(r, (T)2.25f, (T)1, &low);
-  return __scaled(line + fma(__exp10_fit(r), r, low), rounded);
+  return __scaled(line + mad(__exp10_fit(r), r, low), rounded);
 }
 
 // Returns start + e^r - 1 as a pair, for a start that is zero or larger than the rest.
@@ -54,7 +54,7 @@ __real T __exp_from(T start, T x, T x_low, T *rounded, T *low) {
   T r_low, r = __less_twos(x, rounded, &r_low), square_low;
   r = __ordered_sum(r, r_low + x_low, &r_low);
   T square = __nudged(0.5f * r, r, r, &square_low);
-  T tail = fma(r * r * r, __expm1_fit(r), square_low + fma(r_low, square, r_low));
+  T tail = mad(r * r * r, __expm1_fit(r), square_low + mad(r_low, square, r_low));
   T sum = __ordered_sum(start, square, low);
   *low += tail;
   return sum;
@@ -84,12 +84,12 @@ __real T expm1(T x) {
 __real T __hyperbolic(T x, T sign, T *rounded, T *low) {
   T r_low, r = __less_twos(x, rounded, &r_low), m_low;
   T m = __ordered_sum((T)1, __inverse_power(*rounded, 2), &m_low) - 1;
-  T even = fma(m, 0.5f * sign, (T)0.5f), odd = 1 - even;
+  T even = mad(m, 0.5f * sign, (T)0.5f), odd = 1 - even;
   T line = __nudged(odd, r, even, low);
-  *low = fma(m_low * (0.5f * sign), 1 - r, *low);
+  *low = mad(m_low * (0.5f * sign), 1 - r, *low);
   r += r_low;
   T z = r * r;
-  *low = fma(even * z, __cosh_fit(z), fma(odd, fma(r * z, __sinh_fit(z), r_low), *low));
+  *low = mad(even * z, __cosh_fit(z), mad(odd, mad(r * z, __sinh_fit(z), r_low), *low));
   return line;
 }
 

@@ -2,7 +2,7 @@
 
 // 2^x = 1 + x P(x)
 float __exp2_fit(float x) { // On [-0.5000, 0.5000], to 2^-28.3.
-  return fma(fma(fma(fma(fma(0x1.416bf4p-13f,
+  return mad(mad(mad(mad(mad(0x1.416bf4p-13f,
       x, 0x1.5f082ep-10f),
       x, 0x1.3b2dep-7f),
       x, 0x1.c6af7cp-5f),
@@ -10,7 +10,7 @@ float __exp2_fit(float x) { // On [-0.5000, 0.5000], to 2^-28.3.
       x, 0x1.62e43p-1f);
 }
 double __exp2_fit(double x) { // On [-0.5000, 0.5000], to 2^-57.8.
-  return fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(0x1.e81101d77faa2p-32,
+  return mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(0x1.e81101d77faa2p-32,
       x, 0x1.e611a11242fbp-28),
       x, 0x1.b5260c152f47fp-24),
       x, 0x1.62bfcdddd6b81p-20),
@@ -25,14 +25,14 @@ double __exp2_fit(double x) { // On [-0.5000, 0.5000], to 2^-57.8.
 
 // e^x = 1 + x + x^2 P(x)
 float __exp_fit(float x) { // On [-0.3467, 0.3467], to 2^-28.3.
-  return fma(fma(fma(fma(0x1.6a5046p-10f,
+  return mad(mad(mad(mad(0x1.6a5046p-10f,
       x, 0x1.12399p-7f),
       x, 0x1.5558aep-5f),
       x, 0x1.555492p-3f),
       x, 0x1.fffffcp-2f);
 }
 double __exp_fit(double x) { // On [-0.3467, 0.3467], to 2^-57.9.
-  return fma(fma(fma(fma(fma(fma(fma(fma(fma(0x1.ad9b609155f46p-26,
+  return mad(mad(mad(mad(mad(mad(mad(mad(mad(0x1.ad9b609155f46p-26,
       x, 0x1.28ad7337033aap-22),
       x, 0x1.71df0f9861457p-19),
       x, 0x1.a01999fa9e43p-16),
@@ -46,7 +46,7 @@ double __exp_fit(double x) { // On [-0.3467, 0.3467], to 2^-57.9.
 
 // 10^x = 1 + 2.25 x + x P(x)
 float __exp10_fit(float x) { // On [-0.1506, 0.1506], to 2^-28.9.
-  return fma(fma(fma(fma(fma(0x1.a697e6p-3f,
+  return mad(mad(mad(mad(mad(0x1.a697e6p-3f,
       x, 0x1.15834p-1f),
       x, 0x1.2bd9c2p0f),
       x, 0x1.046f6ap1f),
@@ -54,7 +54,7 @@ float __exp10_fit(float x) { // On [-0.1506, 0.1506], to 2^-28.9.
       x, 0x1.aec716p-5f);
 }
 double __exp10_fit(double x) { // On [-0.1506, 0.1506], to 2^-62.1.
-  return fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(0x1.7c52d4437a35ap-15,
+  return mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(0x1.7c52d4437a35ap-15,
       x, 0x1.fc3a1723dda75p-13),
       x, 0x1.2eaa4c067c8ccp-10),
       x, 0x1.489769c46ba8fp-8),
@@ -70,14 +70,14 @@ double __exp10_fit(double x) { // On [-0.1506, 0.1506], to 2^-62.1.
 
 // e^x - 1 = x + x^2 / 2 + x^3 P(x)
 float __expm1_fit(float x) { // On [-0.3467, 0.3467], to 2^-31.1.
-  return fma(fma(fma(fma(0x1.a24316p-13f,
+  return mad(mad(mad(mad(0x1.a24316p-13f,
       x, 0x1.6d3c92p-10f),
       x, 0x1.111004p-7f),
       x, 0x1.5554f6p-5f),
       x, 0x1.555556p-3f);
 }
 double __expm1_fit(double x) { // On [-0.3467, 0.3467], to 2^-61.7.
-  return fma(fma(fma(fma(fma(fma(fma(fma(fma(0x1.1f6c4a5177a79p-29,
+  return mad(mad(mad(mad(mad(mad(mad(mad(mad(0x1.1f6c4a5177a79p-29,
       x, 0x1.af600c33830e1p-26),
       x, 0x1.27e4de0cb809ep-22),
       x, 0x1.71ddf7a47028bp-19),
@@ -91,12 +91,12 @@ double __expm1_fit(double x) { // On [-0.3467, 0.3467], to 2^-61.7.
 
 // sinh x = x + x^3 P(x^2)
 float __sinh_fit(float x) { // On [0.0000, 0.1202], to 2^-34.3.
-  return fma(fma(0x1.a2e328p-13f,
+  return mad(mad(0x1.a2e328p-13f,
       x, 0x1.110fbep-7f),
       x, 0x1.555556p-3f);
 }
 double __sinh_fit(double x) { // On [0.0000, 0.1202], to 2^-61.7.
-  return fma(fma(fma(fma(0x1.af5ffb26d29f4p-26,
+  return mad(mad(mad(mad(0x1.af5ffb26d29f4p-26,
       x, 0x1.71ddf7acb6fc8p-19),
       x, 0x1.a01a01b0211ep-13),
       x, 0x1.111111110f629p-7),
@@ -105,12 +105,12 @@ double __sinh_fit(double x) { // On [0.0000, 0.1202], to 2^-61.7.
 
 // cosh x = 1 + x^2 P(x^2)
 float __cosh_fit(float x) { // On [0.0000, 0.1202], to 2^-33.2.
-  return fma(fma(0x1.6d4f1p-10f,
+  return mad(mad(0x1.6d4f1p-10f,
       x, 0x1.5554e6p-5f),
       x, 0x1.0p-1f);
 }
 double __cosh_fit(double x) { // On [0.0000, 0.1202], to 2^-70.0.
-  return fma(fma(fma(fma(fma(0x1.1f8bef4016941p-29,
+  return mad(mad(mad(mad(mad(0x1.1f8bef4016941p-29,
       x, 0x1.27e4cc08faf5fp-22),
       x, 0x1.a01a01ad8107ap-16),
       x, 0x1.6c16c16c14ffap-10),
@@ -120,12 +120,12 @@ double __cosh_fit(double x) { // On [0.0000, 0.1202], to 2^-70.0.
 
 // log((2 + x) / (2 - x)) = x + x^3 / 12 + x^5 P(x^2)
 float __log_fit(float x) { // On [0.0000, 0.1178], to 2^-36.8.
-  return fma(fma(0x1.dfa264p-12f,
+  return mad(mad(0x1.dfa264p-12f,
       x, 0x1.24527cp-9f),
       x, 0x1.999ap-7f);
 }
 double __log_fit(double x) { // On [0.0000, 0.1178], to 2^-66.3.
-  return fma(fma(fma(fma(fma(fma(0x1.0e44f14b4f49ap-20,
+  return mad(mad(mad(mad(mad(mad(0x1.0e44f14b4f49ap-20,
       x, 0x1.0f7fac1a3f99ep-18),
       x, 0x1.3b1eeea3a16f7p-16),
       x, 0x1.745ce9d527828p-14),
@@ -136,13 +136,13 @@ double __log_fit(double x) { // On [0.0000, 0.1178], to 2^-66.3.
 
 // sin x = x + x^3 P(x^2)
 float __sin_fit(float x) { // On [0.0000, 0.6273], to 2^-32.5.
-  return fma(fma(fma(0x1.7bffb2p-19f,
+  return mad(mad(mad(0x1.7bffb2p-19f,
       x, -0x1.a059p-13f),
       x, 0x1.111174p-7f),
       x, -0x1.555556p-3f);
 }
 double __sin_fit(double x) { // On [0.0000, 0.6273], to 2^-63.2.
-  return fma(fma(fma(fma(fma(fma(-0x1.a0581f0f66aep-41,
+  return mad(mad(mad(mad(mad(mad(-0x1.a0581f0f66aep-41,
       x, 0x1.610a4c853a563p-33),
       x, -0x1.ae642cf2694fbp-26),
       x, 0x1.71de3a33f0a49p-19),
@@ -153,12 +153,12 @@ double __sin_fit(double x) { // On [0.0000, 0.6273], to 2^-63.2.
 
 // cos x = 1 - x^2 / 2 + x^4 P(x^2)
 float __cos_fit(float x) { // On [0.0000, 0.6273], to 2^-33.1.
-  return fma(fma(0x1.99e0ecp-16f,
+  return mad(mad(0x1.99e0ecp-16f,
       x, -0x1.6c0c1ap-10f),
       x, 0x1.55554ap-5f);
 }
 double __cos_fit(double x) { // On [0.0000, 0.6273], to 2^-64.0.
-  return fma(fma(fma(fma(fma(-0x1.8fa0562926a84p-37,
+  return mad(mad(mad(mad(mad(-0x1.8fa0562926a84p-37,
       x, 0x1.1ee9d1b81f576p-29),
       x, -0x1.27e4f7e5c14a1p-22),
       x, 0x1.a01a019c8383fp-16),
@@ -168,7 +168,7 @@ double __cos_fit(double x) { // On [0.0000, 0.6273], to 2^-64.0.
 
 // asin x = x + x^3 P(x^2)
 float __asin_fit(float x) { // On [0.0000, 0.2500], to 2^-31.7.
-  return fma(fma(fma(fma(fma(0x1.349f96p-5f,
+  return mad(mad(mad(mad(mad(0x1.349f96p-5f,
       x, 0x1.d586fep-7f),
       x, 0x1.04cd2ep-5f),
       x, 0x1.6ca7dap-5f),
@@ -176,7 +176,7 @@ float __asin_fit(float x) { // On [0.0000, 0.2500], to 2^-31.7.
       x, 0x1.55554cp-3f);
 }
 double __asin_fit(double x) { // On [0.0000, 0.2500], to 2^-59.8.
-  return fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(0x1.0bd1027bfeabep-5,
+  return mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(0x1.0bd1027bfeabep-5,
       x, -0x1.59ba72a2b9db8p-6),
       x, 0x1.64d9070a9f398p-6),
       x, 0x1.e1dcd0c157109p-9),
@@ -193,7 +193,7 @@ double __asin_fit(double x) { // On [0.0000, 0.2500], to 2^-59.8.
 
 // atan x = x + x^3 P(x^2)
 float __atan_fit(float x) { // On [0.0000, 0.2500], to 2^-31.8.
-  return fma(fma(fma(fma(fma(0x1.400ae8p-5f,
+  return mad(mad(mad(mad(mad(0x1.400ae8p-5f,
       x, -0x1.481f9cp-4f),
       x, 0x1.c076e2p-4f),
       x, -0x1.24506ap-3f),
@@ -201,7 +201,7 @@ float __atan_fit(float x) { // On [0.0000, 0.2500], to 2^-31.8.
       x, -0x1.555552p-2f);
 }
 double __atan_fit(double x) { // On [0.0000, 0.2500], to 2^-61.9.
-  return fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(-0x1.12aaaccb7114cp-7,
+  return mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(-0x1.12aaaccb7114cp-7,
       x, 0x1.84006743f50b6p-6),
       x, -0x1.303bf45e1fa9cp-5),
       x, 0x1.7808ad84b158fp-5),
@@ -218,14 +218,14 @@ double __atan_fit(double x) { // On [0.0000, 0.2500], to 2^-61.9.
 
 // cbrt(1 + x) = P(x)
 float __cbrt_fit(float x) { // On [-0.2930, 0.4150], to 2^-16.7.
-  return fma(fma(fma(fma(-0x1.30d1a4p-5f,
+  return mad(mad(mad(mad(-0x1.30d1a4p-5f,
       x, 0x1.0cf3bep-4f),
       x, -0x1.c925bap-4f),
       x, 0x1.5538bap-2f),
       x, 0x1.000056p0f);
 }
 double __cbrt_fit(double x) { // On [-0.2930, 0.4150], to 2^-33.5.
-  return fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(-0x1.226f48aca7569p-7,
+  return mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(-0x1.226f48aca7569p-7,
       x, 0x1.014f4aca06257p-6),
       x, -0x1.139cd671fbc42p-6),
       x, 0x1.34f2f3b42dd5fp-6),
@@ -240,7 +240,7 @@ double __cbrt_fit(double x) { // On [-0.2930, 0.4150], to 2^-33.5.
 
 // erf x = x + x P(x^2)
 float __erf_fit(float x) { // On [0.0000, 1.0000], to 2^-29.5.
-  return fma(fma(fma(fma(fma(fma(0x1.4c3426p-14f,
+  return mad(mad(mad(mad(mad(mad(0x1.4c3426p-14f,
       x, -0x1.a50b06p-11f),
       x, 0x1.542e1p-8f),
       x, -0x1.b7fe9p-6f),
@@ -249,7 +249,7 @@ float __erf_fit(float x) { // On [0.0000, 1.0000], to 2^-29.5.
       x, 0x1.06eba8p-3f);
 }
 double __erf_fit(double x) { // On [0.0000, 1.0000], to 2^-56.0.
-  return fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(0x1.6839b3a18321bp-33,
+  return mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(0x1.6839b3a18321bp-33,
       x, -0x1.e49abee18e0e1p-30),
       x, 0x1.18153ae75b6cp-26),
       x, -0x1.6471af4fcb77bp-23),
@@ -266,7 +266,7 @@ double __erf_fit(double x) { // On [0.0000, 1.0000], to 2^-56.0.
 
 // erf(1 + x) = 1 - 2^P(x) / 8
 float __erf_far_fit(float x) { // On [0.0000, 3.0000], to 2^-29.5.
-  return fma(fma(fma(fma(fma(fma(fma(0x1.3394fap-17f,
+  return mad(mad(mad(mad(mad(mad(mad(0x1.3394fap-17f,
       x, 0x1.d3d6b8p-13f),
       x, -0x1.4ebb3ep-9f),
       x, 0x1.d158eep-7f),
@@ -276,7 +276,7 @@ float __erf_far_fit(float x) { // On [0.0000, 3.0000], to 2^-29.5.
       x, 0x1.538a92p-2f);
 }
 double __erf_far_fit(double x) { // On [0.0000, 5.0000], to 2^-59.5.
-  return fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(0x1.a9ff26149fdb8p-40,
+  return mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(0x1.a9ff26149fdb8p-40,
       x, -0x1.70bd18d9fb29ep-35),
       x, 0x1.262cf6276bc17p-31),
       x, -0x1.1dadc2ac79c4dp-28),
@@ -299,7 +299,7 @@ double __erf_far_fit(double x) { // On [0.0000, 5.0000], to 2^-59.5.
 
 // erfc x = e^(-x^2) (1 + v P(v - 1/2)) / (1 + 2 x), v = x / (x + 2)
 float __erfc_fit(float x) { // On [-0.5000, 0.3400], to 2^-26.9.
-  return fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(0x1.b60ca4p-3f,
+  return mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(0x1.b60ca4p-3f,
       x, 0x1.8af0ecp-4f),
       x, -0x1.19c43cp-2f),
       x, -0x1.ea559ep-3f),
@@ -312,7 +312,7 @@ float __erfc_fit(float x) { // On [-0.5000, 0.3400], to 2^-26.9.
       x, 0x1.1ba038p-1f);
 }
 double __erfc_fit(double x) { // On [-0.5000, 0.4340], to 2^-55.2.
-  return fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(-0x1.2e665ba48eab8p-3,
+  return mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(-0x1.2e665ba48eab8p-3,
       x, -0x1.e36ef704c4eddp-3),
       x, 0x1.d207dc361dacfp-4),
       x, 0x1.aea8a0c5d972p-2),
@@ -341,12 +341,12 @@ double __erfc_fit(double x) { // On [-0.5000, 0.4340], to 2^-55.2.
 
 // lgamma y = (y - 1/2) log y - y + log(2 pi) / 2 + P(y^-2) / y
 float __stirling_fit(float x) { // On [0.0000, 0.0156], to 2^-33.8.
-  return fma(fma(0x1.a9ca94p-11f,
+  return mad(mad(0x1.a9ca94p-11f,
       x, -0x1.6c296cp-9f),
       x, 0x1.555556p-4f);
 }
 double __stirling_fit(double x) { // On [0.0000, 0.0156], to 2^-64.5.
-  return fma(fma(fma(fma(fma(fma(0x1.45fba1b6740c5p-8,
+  return mad(mad(mad(mad(mad(mad(0x1.45fba1b6740c5p-8,
       x, -0x1.ee578f6f85d1dp-10),
       x, 0x1.b9203608900ffp-11),
       x, -0x1.381330cb695e8p-11),
@@ -357,7 +357,7 @@ double __stirling_fit(double x) { // On [0.0000, 0.0156], to 2^-64.5.
 
 // lgamma(1 + x) = -x / 2 + x P(x)
 float __lgamma1_fit(float x) { // On [-0.1875, 0.1875], to 2^-29.1.
-  return fma(fma(fma(fma(fma(fma(fma(fma(-0x1.fec4acp-5f,
+  return mad(mad(mad(mad(mad(mad(mad(mad(-0x1.fec4acp-5f,
       x, 0x1.101512p-3f),
       x, -0x1.2f124ap-3f),
       x, 0x1.5ae3f8p-3f),
@@ -368,7 +368,7 @@ float __lgamma1_fit(float x) { // On [-0.1875, 0.1875], to 2^-29.1.
       x, -0x1.3c467ep-4f);
 }
 double __lgamma1_fit(double x) { // On [-0.1875, 0.1875], to 2^-56.5.
-  return fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(0x1.9a11ba99fcf9p-5,
+  return mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(0x1.9a11ba99fcf9p-5,
       x, -0x1.19a492a676814p-3),
       x, 0x1.06bcb9ba11d72p-4),
       x, -0x1.ccf40473e375ep-5),
@@ -390,7 +390,7 @@ double __lgamma1_fit(double x) { // On [-0.1875, 0.1875], to 2^-56.5.
 
 // lgamma(2 + x) = x / 2 + x P(x)
 float __lgamma2_fit(float x) { // On [-0.1875, 0.1875], to 2^-29.2.
-  return fma(fma(fma(fma(fma(fma(-0x1.acb222p-10f,
+  return mad(mad(mad(mad(mad(mad(-0x1.acb222p-10f,
       x, 0x1.7b9b38p-9f),
       x, -0x1.e260c8p-8f),
       x, 0x1.5133fcp-6f),
@@ -399,7 +399,7 @@ float __lgamma2_fit(float x) { // On [-0.1875, 0.1875], to 2^-29.2.
       x, -0x1.3c467ep-4f);
 }
 double __lgamma2_fit(double x) { // On [-0.1875, 0.1875], to 2^-56.5.
-  return fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(fma(0x1.32600a6076112p-11,
+  return mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(mad(0x1.32600a6076112p-11,
       x, 0x1.a2b9703e8f186p-25),
       x, -0x1.57f08d19ace3cp-14),
       x, 0x1.5fddb0803bfd2p-16),

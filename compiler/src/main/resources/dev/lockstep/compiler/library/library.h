@@ -1,5 +1,6 @@
 // The macros that the library's files share. Template.java explains T, V, N and the others.
-// Products and sums are never fused in the library unless it calls fma or mad.
+// Products and sums are never fused in the library unless it calls fma or mad. It calls fma, which
+// is slow on a machine without one, only where the product must not be rounded.
 #define BITS(type) ((int)sizeof(type) * 8)
 #define IS_SIGNED(type) ((type)-1 < 0)
 #define MAX_OF(type) ((type)(~0UL >> (64 - BITS(type) + IS_SIGNED(type))))

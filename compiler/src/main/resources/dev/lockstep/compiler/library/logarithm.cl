@@ -11,21 +11,21 @@ __real T __log_split(T x, T *n) {
 
 // Returns u as a pair. The factor 1 - u / 2 stands in for a second division.
 __real T __log_ratio(T f, T *low) {
-  T u = f / fma(f, (T)0.5f, (T)1), minus_half = -0.5f * u, rest = fma(minus_half, f, f - u);
-  *low = fma(rest, minus_half, rest);
+  T u = f / mad(f, (T)0.5f, (T)1), minus_half = -0.5f * u, rest = fma(minus_half, f, f - u);
+  *low = mad(rest, minus_half, rest);
   return u;
 }
 
 __real T __plus_twos(T n, T x, T x_low, T *low) {
   T sum = __stepped(n, (T)M_LN2, x, low);
-  *low += fma(n, LN2_LOW, x_low);
+  *low += mad(n, LN2_LOW, x_low);
   return sum;
 }
 
 // Returns a pair with about five bits more than T.
 __real T __log_joined(T n, T f, T *low) {
   T u_low, u = __log_ratio(f, &u_low), z = u * u;
-  return __plus_twos(n, u, fma(u * z, fma(__log_fit(z), z, (T)1 / 12), u_low), low);
+  return __plus_twos(n, u, mad(u * z, mad(__log_fit(z), z, (T)1 / 12), u_low), low);
 }
 
 // Returns a pair with about eleven bits more than T, since a power magnifies its error.
@@ -35,9 +35,9 @@ __real T __precise_log(T x, T *low) {
   T cube_low, cube = __exact_product(u, z, &cube_low);
   T factor_low, factor = __nudged(__log_fit(z), z, (T)1 / 12, &factor_low);
   factor_low += LOW(1.0 / 12, 0x1.5555555555555p-58);
-  T tail_low, tail = __product(cube, fma(u, z_low, cube_low), factor, factor_low, &tail_low);
+  T tail_low, tail = __product(cube, mad(u, z_low, cube_low), factor, factor_low, &tail_low);
   T sum_low, sum = __ordered_sum(u, tail, &sum_low);
-  return __plus_twos(n, sum, sum_low + fma(fma(z, (T)0.25f, (T)1), u_low, tail_low), low);
+  return __plus_twos(n, sum, sum_low + mad(mad(z, (T)0.25f, (T)1), u_low, tail_low), low);
 }
 
 __real T __log_or_limit(T x, T ordinary) {
@@ -67,7 +67,7 @@ __real T __log_of_pair(T x, T x_low, T twos) {
   T n, f = __log_split(x, &n), f_low, low;
   f = __ordered_sum(f, x_low * __inverse_power(n + BIASED, 1), &f_low);
   T high = __log_joined(n + twos, f, &low);
-  return __log_or_limit(x, high + (low + fma(-f, f_low, f_low)));
+  return __log_or_limit(x, high + (low + mad(-f, f_low, f_low)));
 }
 
 __real T log1p(T x) {

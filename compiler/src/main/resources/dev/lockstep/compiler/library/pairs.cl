@@ -16,14 +16,14 @@ __real T __sum(T x, T y, T *low) {
 
 // x y + z, where z is about the size of the result, so that their difference is exact.
 __real T __nudged(T x, T y, T z, T *low) {
-  T sum = fma(x, y, z);
+  T sum = mad(x, y, z);
   *low = fma(x, y, z - sum);
   return sum;
 }
 
 // The same, where it is x y that differs exactly from the result.
 __real T __stepped(T x, T y, T z, T *low) {
-  T sum = fma(x, y, z);
+  T sum = mad(x, y, z);
   *low = fma(x, y, -sum) + z;
   return sum;
 }
@@ -37,18 +37,18 @@ __real T __exact_product(T x, T y, T *low) {
 // One of the low parts must be small enough for their product not to matter.
 __real T __product(T x, T x_low, T y, T y_low, T *low) {
   T product = __exact_product(x, y, low);
-  *low = fma(x, y_low, fma(x_low, y, *low));
+  *low = mad(x, y_low, mad(x_low, y, *low));
   return product;
 }
 
 __real T __rounded_product(T x, T x_low, T y, T y_low) {
-  return fma(x, y, fma(x, y_low, x_low * y));
+  return mad(x, y, mad(x, y_low, x_low * y));
 }
 
 // The divisor's low part must be within a few units of its last place.
 __real T __quotient(T x, T x_low, T y, T y_low, T *low) {
   T inverse = 1 / y, quotient = x * inverse;
-  *low = fma(-quotient, y_low, fma(-quotient, y, x) + x_low) * inverse;
+  *low = mad(-quotient, y_low, fma(-quotient, y, x) + x_low) * inverse;
   return quotient;
 }
 
@@ -63,7 +63,7 @@ __real T __rounded_quotient(T x, T x_low, T y, T y_low) {
 // The smallest float in the divisor keeps the root of zero from being NaN.
 __real T __root(T x, T x_low, T *low) {
   T root = sqrt(x);
-  *low = (fma(-root, root, x) + x_low) / fma(root, (T)2, BY_PRECISION(FLT_MIN, DBL_MIN));
+  *low = (fma(-root, root, x) + x_low) / mad(root, (T)2, BY_PRECISION(FLT_MIN, DBL_MIN));
   return root;
 }
 

@@ -81,7 +81,7 @@ __real T fmod(T x, T y) {
 // OpenCL asks for seven bits of the quotient.
 __real T remquo(T x, T y, int *quotient) {
   T divisor = fabs(y), size = fmod(fabs(x), 128 * divisor);
-  T rounded = size / divisor + ROUNDER;
+  T rounded = rint(size / divisor) + ROUNDER;
   T rest = rounded == ROUNDER ? size : fma(ROUNDER - rounded, divisor, size);
   // The division may have rounded to a tie that is none.
   T excess = 2 * fabs(rest) > divisor ? copysign((T)1, rest) : 0;

@@ -53,11 +53,11 @@ __real T rsqrt(T x) {
 
 // A polynomial gives over half of the bits, and one step of Newton's method the rest.
 __real T cbrt(T x) {
-  T n, f = __log_split(fabs(x), &n), thirds = fma(n, (T)1 / 3, BIASED);
-  T left = fma(thirds - BIASED, (T)-3, n), cube = __shifted(1 + f, left + BIASED);
+  T n, f = __log_split(fabs(x), &n), thirds = __whole_product_plus(n, (T)1 / 3, BIASED);
+  T left = mad(thirds - BIASED, (T)-3, n), cube = __shifted(1 + f, left + BIASED);
   T guess = __cbrt_fit(f) * (left > 0 ? (T)1.259921049894873 : left < 0 ? (T)0.7937005259841 : 1);
   T low, square = __exact_product(guess, guess, &low);
-  T root = guess + fma(-low, guess, fma(-square, guess, cube)) / (3 * square);
+  T root = guess + mad(-low, guess, fma(-square, guess, cube)) / (3 * square);
   return x != 0 & fabs(x) < INFINITY ? copysign(__shifted(root, thirds), x) : x;
 }
 

@@ -11,13 +11,32 @@ __real T fmax(T x, T y) { return x < y || x != x ? y : x; }
 // From this size up every float is whole, so adding it rounds to a whole number.
 #define WHOLE BY_PRECISION(0x1p23f, 0x1p52)
 
-__real T rint(T x) {
+// Whether the target's sums drop what they cannot hold. Constant folding answers this.
+__real bool __truncates(T whole) { return whole + 0.75f == whole; }
+
+// Adds the whole number nearest to x to a number so large that the sum has no fraction.
+__real T __whole_plus(T x, T large) { return (__truncates(large) ? x + 0.5f : x) + large; }
+
+__real T __whole_product_plus(T x, T y, T large) {
+  return __truncates(large) ? mad(x, y, (T)0.5f) + large : mad(x, y, large);
+}
+
+// Rounds to a whole number in the way of the target's sums.
+__real T __whole(T x) {
   T size = fabs(x);
   return size < WHOLE ? copysign(size + WHOLE - WHOLE, x) : x;
 }
 
+__real T rint(T x) {
+  if (!__truncates(WHOLE)) return __whole(x);
+  T size = fabs(x), sum = size + WHOLE, low = sum - WHOLE;
+  // Just below a half is enough to leave an odd number.
+  bool rises = size - low > as_T(as_I((T)0.5f) - (as_I(sum) & 1));
+  return size < WHOLE ? copysign(rises ? low + 1 : low, x) : x;
+}
+
 __real T floor(T x) {
-  T near = rint(x);
+  T near = __whole(x);
   return near > x ? near - 1 : near;
 }
 

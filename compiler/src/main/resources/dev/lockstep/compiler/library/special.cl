@@ -2,9 +2,9 @@
 
 __real T erf(T x) {
   T size = min(fabs(x), BY_PRECISION(4, 6)), rounded;
-  T near = fma(size, __erf_fit(size * size), size);
+  T near = mad(size, __erf_fit(size * size), size);
   T power = __exp2_near(__erf_far_fit(size - 1), &rounded);
-  return copysign(size >= 1 ? fma(__shifted(power, rounded), (T)-0.125f, (T)1) : near, x);
+  return copysign(size >= 1 ? mad(__shifted(power, rounded), (T)-0.125f, (T)1) : near, x);
 }
 
 // From the bound on it rounds to 0.
@@ -32,7 +32,7 @@ __real T __stirling(T y, T y_low, T *low) {
   T less_low, less = __ordered_sum(y, (T)-0.5f, &less_low);
   T product = __product(less, less_low + y_low, logarithm - 1, log_low, low);
   // log(2 pi) / 2 - 1/2 is 27/64 and this.
-  T small = fma(inverse, __stirling_fit(inverse * inverse), (T)-0.00293646679532725822);
+  T small = mad(inverse, __stirling_fit(inverse * inverse), (T)-0.00293646679532725822);
   T sum = __ordered_sum(product, (T)27 / 64, &lost);
   *low += lost;
   sum = __ordered_sum(sum, small, &lost);
@@ -45,7 +45,7 @@ __real T __stirling(T y, T y_low, T *low) {
 __real T __rising(T x, T *low) {
   T last_low, last = __ordered_sum((T)7, x, &last_low);
   T ends_low, ends = __exact_product(x, last, &ends_low), product = ends;
-  *low = ends_low = fma(x, last_low, ends_low);
+  *low = ends_low = mad(x, last_low, ends_low);
   EACH(i, 3) {
     T lost, factor = __sum(ends, (T)((i + 1) * (6 - i)), &lost);
     product = __product(product, *low, factor, lost + ends_low, low);
@@ -94,8 +94,8 @@ __real T tgamma(T x) {
 __real T lgamma_r(T x, int *sign) {
   T low, result = __log_gamma(x, &low, sign), first = x - 1, second = x - 2;
   result += low;
-  if (fabs(first) < 0.1875f) result = fma(first, __lgamma1_fit(first), -0.5f * first) + 0;
-  if (fabs(second) < 0.1875f) result = fma(second, __lgamma2_fit(second), 0.5f * second);
+  if (fabs(first) < 0.1875f) result = mad(first, __lgamma1_fit(first), -0.5f * first) + 0;
+  if (fabs(second) < 0.1875f) result = mad(second, __lgamma2_fit(second), 0.5f * second);
   if (__is_pole(x)) *sign = 0;
   return __is_pole(x) | x == INFINITY ? INFINITY : result;
 }

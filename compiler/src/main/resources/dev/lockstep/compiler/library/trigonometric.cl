@@ -4,8 +4,8 @@
 // Adds a term to a pair, and moves the whole part of the sum to `quarters`, modulo 4.
 __real T __add_quarters(T sum, T term, T *low, I *quarters) {
   T lost;
-  sum = __sum(sum, fma(rint(0.25f * term), (T)-4, term), &lost);
-  T rounded = sum + ROUNDER;
+  sum = __sum(sum, mad(rint(0.25f * term), (T)-4, term), &lost);
+  T rounded = __whole_plus(sum, ROUNDER);
   *quarters += as_I(rounded);
   return __sum(sum - (rounded - ROUNDER), *low + lost, low);
 }
@@ -28,10 +28,10 @@ __real T __huge_angle(T x, T *low, I *quarters) {
 
 // Reduces |x|. Three parts of pi / 2 are enough for all but huge angles.
 __real T __angle(T x, T *low, I *quarters) {
-  T size = fabs(x), rounded = fma(size, (T)M_2_PI, ROUNDER), n = rounded - ROUNDER;
+  T size = fabs(x), rounded = __whole_product_plus(size, (T)M_2_PI, ROUNDER), n = rounded - ROUNDER;
   T second = n * (-PI_LOW / 2), excess = fma(n, PI_LOW / 2, second);
   T r = __ordered_sum(fma(n, (T)-M_PI_2, size), second, low);
-  *low -= fma(n, -BY_PRECISION(0x1.ee59dap-50f, 0x1.f1976b7ed8fbcp-110), excess);
+  *low -= mad(n, -BY_PRECISION(0x1.ee59dap-50f, 0x1.f1976b7ed8fbcp-110), excess);
   *quarters = as_I(rounded);
   if (size > BY_PRECISION(0x1p17f, 0x1p40)) r = __huge_angle(size, low, quarters);
   return r;
@@ -39,16 +39,16 @@ __real T __angle(T x, T *low, I *quarters) {
 
 // Reduces pi |x|, which is exact up to the product with pi.
 __real T __half_turns(T x, T *low, I *quarters) {
-  T rest = fma(rint(0.5f * fabs(x)), (T)-2, fabs(x)), rounded = fma(rest, (T)2, ROUNDER);
+  T rest = mad(rint(0.5f * fabs(x)), (T)-2, fabs(x)), rounded = __whole_product_plus(rest, (T)2, ROUNDER);
   *quarters = as_I(rounded);
-  return __product(fma(rounded - ROUNDER, (T)-0.5f, rest), (T)0, (T)M_PI, PI_LOW, low);
+  return __product(mad(rounded - ROUNDER, (T)-0.5f, rest), (T)0, (T)M_PI, PI_LOW, low);
 }
 
 // Returns the sine of a reduced angle as a pair, without the sign that the second half turn gives.
 __real T __sine(T r, T r_low, I quarters, T *low) {
   T z = r * r, cos_low, parabola = __nudged(-0.5f * r, r, (T)1, &cos_low);
-  T sin_low = fma(r * z, __sin_fit(z), r_low * parabola);
-  cos_low = fma(z * z, __cos_fit(z), fma(-r, r_low, cos_low));
+  T sin_low = mad(r * z, __sin_fit(z), r_low * parabola);
+  cos_low = mad(z * z, __cos_fit(z), mad(-r, r_low, cos_low));
   *low = quarters & 1 ? cos_low : sin_low;
   return quarters & 1 ? parabola : r;
 }

@@ -52,7 +52,7 @@ public final class Coefficients {
         span.from(),
         span.to(),
         StrictMath.log(best.error()) / StrictMath.log(2),
-        "fma(".repeat(span.degree()) + literals.getFirst() + ",\n      x, ",
+        "mad(".repeat(span.degree()) + literals.getFirst() + ",\n      x, ",
         String.join("),\n      x, ", literals.subList(1, literals.size())));
   }
 

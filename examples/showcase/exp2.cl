@@ -1,0 +1,6 @@
+// Two to the power of each number, by the math library: a whole part that goes into the exponent,
+// and a polynomial of the rest.
+kernel void powers(global const float *x, global float *y) {
+  size_t i = get_global_id(0);
+  y[i] = exp2(x[i]);
+}

@@ -1,0 +1,11 @@
+// Transposes a matrix of any size. Launch it with the global size COLUMNS,ROWS of the input.
+// With -DELEMENT=float2 it moves complex numbers, as a two-dimensional FFT needs.
+#ifndef ELEMENT
+#define ELEMENT float
+#endif
+
+kernel void transpose(global const ELEMENT *in, global ELEMENT *out) {
+  int column = get_global_id(0), columns = get_global_size(0);
+  int row = get_global_id(1), rows = get_global_size(1);
+  out[column * rows + row] = in[row * columns + column];
+}
