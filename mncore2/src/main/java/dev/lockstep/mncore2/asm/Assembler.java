@@ -11,6 +11,7 @@ import dev.lockstep.mncore2.isa.Program;
 import dev.lockstep.mncore2.isa.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -62,6 +63,13 @@ public final class Assembler {
       throw empty(source);
     }
     return program;
+  }
+
+  /** Assembles a whole file as if each line came at the right time after the right lines. */
+  public static Program assembleLines(Source source) {
+    Set<String> waived = new HashSet<>(CONTEXT_RULES);
+    waived.add(HazardChecker.RULE);
+    return assemble(source, Comments.KEEP, new Diagnostics(waived));
   }
 
   static InputException empty(Source source) {

@@ -3,10 +3,8 @@ package dev.lockstep.mncore2.asm;
 import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.core.Diagnostic;
-import dev.lockstep.core.Diagnostics;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Source;
-import dev.lockstep.mncore2.check.HazardChecker;
 import dev.lockstep.mncore2.isa.Chip;
 import dev.lockstep.mncore2.isa.Memory;
 import dev.lockstep.mncore2.isa.Move;
@@ -20,9 +18,7 @@ import dev.lockstep.mncore2.isa.Program;
 import dev.lockstep.mncore2.isa.Reduction;
 import dev.lockstep.mncore2.isa.Statement;
 import dev.lockstep.mncore2.isa.Step;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -125,16 +121,9 @@ public record Disassembly(String text, List<Diagnostic> warnings) {
   }
 
   private static List<Diagnostic> verify(Program program, String text) {
-    Set<String> waived = new HashSet<>(Assembler.CONTEXT_RULES);
-    waived.add(HazardChecker.RULE);
     List<Program.Entry> again;
     try {
-      again =
-          Assembler.assemble(
-                  Source.of("<disassembly>", text),
-                  Assembler.Comments.KEEP,
-                  new Diagnostics(waived))
-              .entries();
+      again = Assembler.assembleLines(Source.of("<disassembly>", text)).entries();
     } catch (InputException refused) {
       return refused.diagnostics().stream().map(Diagnostic::asWarning).toList();
     }

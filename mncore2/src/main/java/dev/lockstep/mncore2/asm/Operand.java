@@ -12,15 +12,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param suffix {@code e}, {@code r} or NUL
  */
-record Operand(Span span, Place place, boolean negated, char suffix, @Nullable WriteMask mask) {
+public record Operand(
+    Span span, Place place, boolean negated, char suffix, @Nullable WriteMask mask) {
   /** What an operand names. */
-  sealed interface Place {}
+  public sealed interface Place {}
 
   /** Words of a PE memory, a base register or a mask register entry. */
-  record Cells(Step.Access access) implements Place {}
+  public record Cells(Step.Access access) implements Place {}
 
   /** A forwarded or fixed value. */
-  record Wire(Input input) implements Place {}
+  public record Wire(Input input) implements Place {}
 
   /** L1BM from an address or, without one, the turnaround register. */
   record L1Words(int address, boolean doubleWidth) implements Place {
@@ -41,14 +42,14 @@ record Operand(Span span, Place place, boolean negated, char suffix, @Nullable W
   record Matrix(Step.Plane plane, int index, boolean doubleWidth) implements Place {}
 
   /** {@code $nowrite}. */
-  record Nowhere() implements Place {}
+  public record Nowhere() implements Place {}
 
   /**
    * A mask on a destination.
    *
    * @param mismatch the letter that declares its width to differ from the operand's, or NUL
    */
-  record WriteMask(Step.Mask mask, char mismatch) {}
+  public record WriteMask(Step.Mask mask, char mismatch) {}
 
   String text() {
     return span.text().substring(span.start(), span.end());

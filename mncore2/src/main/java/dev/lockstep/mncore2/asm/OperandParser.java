@@ -9,7 +9,7 @@ import dev.lockstep.mncore2.isa.Step;
 import java.util.List;
 
 /** Parses the operands of PE expressions. */
-final class OperandParser {
+public final class OperandParser {
   private static final List<Input> WIRES = Input.ALL.subList(Memory.DATA.size(), Input.ALL.size());
 
   private final Cursor in;
@@ -21,12 +21,12 @@ final class OperandParser {
   }
 
   /** operand = ["-"] "$" place ["e" | "r"] ["/" mask ["t" | "p"]]. */
-  static Operand parse(Cursor in) {
+  public static Operand parse(Cursor in) {
     return new OperandParser(in).operand();
   }
 
   /** mask = ["ll"] four binary digits | "$" ["ll"] "imr" entry. */
-  static Step.Mask mask(Cursor in) {
+  public static Step.Mask mask(Cursor in) {
     int start = in.position();
     boolean variable = in.accept('$');
     boolean doubleWidth = in.accept("ll");

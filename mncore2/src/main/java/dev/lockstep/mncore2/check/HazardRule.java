@@ -11,8 +11,9 @@ import org.jspecify.annotations.Nullable;
  * @param byCycle whether it is measured between the two cycles, and not between their steps
  * @param sameAddress whether it applies only where they overlap, or the memory's port is busy
  */
-record HazardRule(Route write, Route read, int cycles, boolean byCycle, boolean sameAddress) {
-  static final List<HazardRule> ALL =
+public record HazardRule(
+    Route write, Route read, int cycles, boolean byCycle, boolean sameAddress) {
+  public static final List<HazardRule> ALL =
       List.of(
           port(Route.LOCAL_WRITE, Route.LOCAL_READ, 3),
           race(Route.REGISTER_WRITE, Route.REGISTER_READ, 7),
@@ -38,8 +39,14 @@ record HazardRule(Route write, Route read, int cycles, boolean byCycle, boolean 
     }
   }
 
-  static @Nullable HazardRule between(Route write, Route read) {
+  public static @Nullable HazardRule between(Route write, Route read) {
     return BY_ROUTES[write.ordinal() * ROUTES + read.ordinal()];
+  }
+
+  /** Returns the fewest steps from a write to a read, or 0 if no rule keeps them apart. */
+  public static int steps(Touch write, Touch read) {
+    Hazard hazard = Hazard.between(write, read, 0);
+    return hazard == null ? 0 : hazard.nops();
   }
 
   private static HazardRule port(Route write, Route read, int steps) {

@@ -1,7 +1,7 @@
 package dev.lockstep.mncore2.check;
 
 /** The ways in which a word reaches a memory. The hazard rules are stated between them. */
-enum Route {
+public enum Route {
   REGISTER_WRITE(true),
   REGISTER_READ(false),
   LOCAL_WRITE(true),
@@ -22,7 +22,7 @@ enum Route {
     this.write = write;
   }
 
-  boolean isWrite() {
+  public boolean isWrite() {
     return write;
   }
 }

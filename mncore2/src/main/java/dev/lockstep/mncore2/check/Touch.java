@@ -20,7 +20,7 @@ import java.util.List;
  * @param starts the first address in each cycle, or {@link #IDLE}
  * @param length the addresses that a cycle covers
  */
-record Touch(Route route, Memory memory, int l1bs, int[] starts, int length) {
+public record Touch(Route route, Memory memory, int l1bs, int[] starts, int length) {
   static final int IDLE = -1;
 
   private static final int EVERY_L1B = L1bSet.EVERY.members();
@@ -66,7 +66,7 @@ record Touch(Route route, Memory memory, int l1bs, int[] starts, int length) {
     return touches;
   }
 
-  static List<Touch> of(Statement statement) {
+  public static List<Touch> of(Statement statement) {
     if (statement instanceof PeWord word) {
       return of(word.decode());
     }

@@ -1,0 +1,96 @@
+package dev.lockstep.targets.mncore2.pack;
+
+import dev.lockstep.compiler.schedule.Budget;
+import dev.lockstep.compiler.schedule.Reservations;
+import dev.lockstep.compiler.schedule.Schedule;
+import dev.lockstep.compiler.schedule.Scheduler;
+import dev.lockstep.compiler.schedule.StuckException;
+import dev.lockstep.core.InputException;
+import dev.lockstep.core.Source;
+import dev.lockstep.mncore2.asm.Assembler;
+import java.util.List;
+
+/** Packs {@link Code} into as few lines of legal VSM as it can find. See docs/scheduler.md. */
+public final class Packer {
+  /** The most nops before MVs that are tried for removal; each try assembles the whole program. */
+  private static final int MOST_HASTENED = 8;
+
+  private Packer() {}
+
+  /**
+   * Packs code.
+   *
+   * @param contest whether MVs count as over when they are issued, and so get no waits
+   * @throws InputException if more values are live than scratch memory holds
+   */
+  public static Packed pack(Code code, boolean contest, Budget budget) {
+    List<Line> lines = schedule(code, budget);
+    return contest ? hastenMoves(lines) : assemble(Waits.addedTo(lines));
+  }
+
+  /** Packs code whose MVs have their tags and waits already, and adds none. */
+  public static Packed packAsTagged(Code code, Budget budget) {
+    return assemble(schedule(code, budget));
+  }
+
+  /** Returns a number of lines that no packing is under. */
+  public static int lowerBound(Code code) {
+    Analysis analysis = new Analysis(code);
+    return Dependences.of(analysis).lowerBound()
+        + (int) analysis.nodes.stream().filter(Node::isMove).count();
+  }
+
+  private static List<Line> schedule(Code code, Budget budget) {
+    Analysis analysis = new Analysis(code);
+    Reservations table = new Reservations(Ports.COUNT);
+    StepPlacer placer = new StepPlacer(analysis, table);
+    try {
+      Schedule schedule = Scheduler.schedule(Dependences.of(analysis), table, placer, budget);
+      return Listing.lines(analysis, schedule, placer, table);
+    } catch (StuckException stuck) {
+      Node node = analysis.nodes.get(stuck.operation());
+      boolean masks = node.writes.stream().anyMatch(use -> use.web != null && use.web.isMask());
+      throw node.tooLarge(
+          masks
+              ? "more masks are needed here at once than the 15 that a PE has"
+              : "more values are needed here at once than the registers and free local memory hold");
+    }
+  }
+
+  /**
+   * In some places the vendor's assembler lets an MV follow the write of its source at once. The
+   * checker knows where, so a nop before an MV goes if the program passes without it.
+   */
+  private static Packed hastenMoves(List<Line> lines) {
+    Packed best = assemble(lines);
+    int tries = 0;
+    for (int i = lines.size() - 2; i >= 0 && tries < MOST_HASTENED; i--) {
+      if (lines.get(i).isNop() && lines.get(i + 1).isMove) {
+        tries++;
+        Line nop = lines.remove(i);
+        try {
+          best = checked(Listing.text(lines));
+        } catch (InputException _) {
+          lines.add(i, nop);
+        }
+      }
+    }
+    return best;
+  }
+
+  private static Packed assemble(List<Line> lines) {
+    String text = Listing.text(lines);
+    try {
+      return checked(text);
+    } catch (InputException rejected) {
+      throw new IllegalStateException(
+          "the packed program breaks a rule:\n" + rejected.getMessage(), rejected);
+    }
+  }
+
+  private static Packed checked(String text) {
+    Source source = Source.of("<packed>", text);
+    return new Packed(
+        text, Assembler.assemble(source, 1, source.lineCount(), Assembler.Comments.DROP));
+  }
+}
