@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 public enum Target {
   MNCORE2(".vsm .asm", "mncore2"),
   VC4(".qasm .hex .bin", "vc4"),
+  IMAGINE(".uc", "imagine"),
   /** OpenCL C, for which {@code --target} picks a device and not a command. */
   KERNEL(".cl", "cpu opencl");
 

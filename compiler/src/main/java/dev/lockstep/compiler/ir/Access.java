@@ -30,6 +30,16 @@ public record Access(
         && unit == other.unit;
   }
 
+  /**
+   * Tells whether two places in one memory differ by a constant that keeps them from overlapping.
+   */
+  public boolean isApartFrom(Access other) {
+    long distance = (offset.addend() - other.offset.addend()) * unit;
+    return unit == other.unit
+        && offset.withoutAddend() == other.offset.withoutAddend()
+        && (distance >= other.cell.bytes() || -distance >= cell.bytes());
+  }
+
   /** Tells whether the range of its offset lies inside a memory whose size is known. */
   public boolean isSurelyInside() {
     return memory.bytes() >= cell.bytes()

@@ -1,24 +1,28 @@
 package dev.lockstep.compiler.ir;
 
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /**
  * What follows for a kernel's values from the promises that all its work-items make with {@code
- * __builtin_assume}. It reads comparisons with constants, {@code x == (int) x} for a whole number,
- * and {@code (n & (n - 1)) == 0} for a power of two.
+ * __builtin_assume}. It reads comparisons with constants, and {@code x == (int) x} for a whole
+ * number.
  */
 public final class Assumptions {
+  private static final double LOOSENESS = 0x1p-20;
+
   private final Arithmetic arithmetic;
   private final Map<Value, Bounds> promised = new HashMap<>();
   private final Map<Value, Bounds> found = new HashMap<>();
-  private final Set<Value> singleBits = new HashSet<>();
+
+  /** Starts with no promises. */
+  public Assumptions(Arithmetic arithmetic) {
+    this.arithmetic = arithmetic;
+  }
 
   public Assumptions(Kernel kernel, Arithmetic arithmetic) {
-    this.arithmetic = arithmetic;
+    this(arithmetic);
     for (Node node : kernel.body().nodes()) {
       if (node instanceof Node.Assume assume) {
         Builder.facts(assume.holds(), true)
@@ -34,11 +38,6 @@ public final class Assumptions {
   }
 
   private void learn(Op op, Value value, Value other, boolean isBelow) {
-    if (op == Op.EQ && other.is(0) && value.op() == Op.AND) {
-      value.inputs().stream()
-          .filter(less -> less.addend() == -1 && value.inputs().contains(less.withoutAddend()))
-          .forEach(less -> singleBits.add(less.operand(0)));
-    }
     if (!value.type().isFloat() || op == Op.NE) {
       return;
     }
@@ -54,7 +53,7 @@ public final class Assumptions {
     } else if (op == Op.EQ && other.op() == Op.CONVERT && other.operand(0).type().isInteger()) {
       bounds = new Bounds(bounds.low(), bounds.high(), true);
     }
-    promised.merge(value, bounds, Bounds::intersection);
+    promise(value, bounds);
   }
 
   /** Returns the neighbour of a float; next to zero there may be nothing but zero on a target. */
@@ -66,9 +65,9 @@ public final class Assumptions {
     return type == Type.F32 ? Math.nextAfter((float) from, toward) : Math.nextAfter(from, toward);
   }
 
-  /** Tells whether an integer is promised to be a power of two, or 0. */
-  public boolean hasOneBitAtMost(Value value) {
-    return singleBits.contains(value);
+  /** Adds what is known of a float from elsewhere, before anything is asked of it. */
+  public void promise(Value value, Bounds bounds) {
+    promised.merge(value, bounds, Bounds::intersection);
   }
 
   /** Returns the bounds of a number, as the target's arithmetic computes it. */
@@ -82,6 +81,14 @@ public final class Assumptions {
       found.put(value, bounds);
     }
     return bounds;
+  }
+
+  /** Gives an integer the range that follows from the bounds of floats. */
+  public void narrow(Value integer) {
+    Bounds bounds = of(integer);
+    if (bounds.magnitude() < 0x1p53) {
+      integer.narrow(Range.between((long) bounds.low(), (long) bounds.high()));
+    }
   }
 
   private Bounds integer(Value value) {
@@ -105,10 +112,12 @@ public final class Assumptions {
       }
       case ABS -> {
         Bounds of = of(value.operand(0));
-        double least = Math.max(0, Math.max(of.low(), -of.high()));
-        yield of.isFinite() ? new Bounds(least, of.magnitude(), of.whole()) : Bounds.ANY;
+
+        yield of.isFinite() ? new Bounds(of.least(), of.magnitude(), of.whole()) : Bounds.ANY;
       }
       case ADD, SUB, MUL, FMA, MAD, NEG, CONVERT -> corners(value);
+      case DIV -> of(value.operand(1)).least() > 0 ? loosened(value) : Bounds.ANY;
+      case SQRT -> of(value.operand(0)).low() >= 0 ? loosened(value) : Bounds.ANY;
       default -> Bounds.ANY;
     };
   }
@@ -134,6 +143,19 @@ public final class Assumptions {
     }
     Bounds bounds = new Bounds(low, high, operands.stream().allMatch(x -> of(x).whole()));
     return bounds.isFinite() ? bounds : Bounds.ANY;
+  }
+
+  /** A target's quotients and roots may be a few places off, and so not quite monotonic. */
+  private Bounds loosened(Value value) {
+    Bounds near = corners(value);
+    double low = near.low() * (1 - Math.signum(near.low()) * LOOSENESS);
+    double high = near.high() * (1 + Math.signum(near.high()) * LOOSENESS);
+    Bounds loose =
+        new Bounds(
+            value.type().decode(value.type().encode(low)),
+            value.type().decode(value.type().encode(high)),
+            false);
+    return loose.isFinite() ? loose : Bounds.ANY;
   }
 
   private long end(Value value, boolean isHigh) {

@@ -18,6 +18,11 @@ public record Bounds(double low, double high, boolean whole) {
     return Math.max(Math.abs(low), Math.abs(high));
   }
 
+  /** Returns the smallest size that it can have. */
+  public double least() {
+    return Math.max(0, Math.max(low, -high));
+  }
+
   public Bounds union(Bounds other) {
     return new Bounds(Math.min(low, other.low), Math.max(high, other.high), whole && other.whole);
   }

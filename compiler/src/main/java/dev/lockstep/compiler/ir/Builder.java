@@ -300,6 +300,12 @@ public final class Builder {
     return result;
   }
 
+  public Value shuffle(Value value, Value lane, Span span) {
+    Value result = result(Type.I32, Range.of(Type.I32), depth());
+    add(new Node.Shuffle(result, value, lane, span));
+    return result;
+  }
+
   /** Runs one of two bodies, and returns what it yields. A body that cannot run is not built. */
   public List<Value> branch(
       Value given, Supplier<List<Value>> then, Supplier<List<Value>> otherwise) {

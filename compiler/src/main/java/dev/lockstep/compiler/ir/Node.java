@@ -14,6 +14,7 @@ public sealed interface Node
         Node.Store,
         Node.Atomic,
         Node.Barrier,
+        Node.Shuffle,
         Node.Check,
         Node.Assume,
         Node.Print,
@@ -76,6 +77,24 @@ public sealed interface Node
     @Override
     public List<Value> inputs() {
       return List.of();
+    }
+  }
+
+  /**
+   * Gives each work-item the 32-bit integer of another in its sub-group: {@link #LANES} work-items
+   * with consecutive local ids, among which the low bits of {@code lane} choose.
+   */
+  record Shuffle(Value result, Value value, Value lane, Span span) implements Node {
+    public static final int LANES = 8;
+
+    @Override
+    public List<Value> inputs() {
+      return List.of(value, lane);
+    }
+
+    @Override
+    public List<Value> results() {
+      return List.of(result);
     }
   }
 

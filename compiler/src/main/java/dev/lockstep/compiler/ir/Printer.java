@@ -63,6 +63,7 @@ final class Printer {
               + " at "
               + place(atomic.place());
       case Node.Barrier _ -> "barrier";
+      case Node.Shuffle shuffle -> "shuffle " + list(shuffle.inputs());
       case Node.Check check -> "check " + check.holds();
       case Node.Assume assume -> "assume " + assume.holds();
       case Node.Print print -> "printf " + list(print.inputs());

@@ -61,6 +61,7 @@ public final class Verifier {
       case Node.Store store -> expect(store.value(), store.place().cell().type());
       case Node.Atomic atomic -> expect(atomic.operand(), atomic.place().cell().type());
       case Node.Check _, Node.Assume _ -> expect(node.inputs().getFirst(), Type.BOOL);
+      case Node.Shuffle shuffle -> shuffle.inputs().forEach(input -> expect(input, Type.I32));
       case Node.Barrier _, Node.Print _ -> {}
       case Node.If branch -> {
         expect(branch.condition(), Type.BOOL);

@@ -7,7 +7,6 @@ import dev.lockstep.compiler.ir.Builder;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.ir.Node;
 import dev.lockstep.compiler.ir.Op;
-import dev.lockstep.compiler.ir.Range;
 import dev.lockstep.compiler.ir.Type;
 import dev.lockstep.compiler.ir.Value;
 import java.util.HashSet;
@@ -39,8 +38,8 @@ public final class Bounding extends Rewriter {
     if (!old.operand(0).type().isFloat() || promises.contains(old)) {
       return copy;
     }
-    if (old.op() == Op.CONVERT && old.type().isInteger() && known.of(old).magnitude() < 0x1p53) {
-      copy.narrow(Range.between((long) known.of(old).low(), (long) known.of(old).high()));
+    if (old.type().isInteger()) {
+      known.narrow(old);
     }
     Boolean decided = old.type() == Type.BOOL ? decide(old) : null;
     return decided == null ? copy : out.truth(decided);

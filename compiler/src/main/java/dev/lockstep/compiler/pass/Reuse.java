@@ -63,7 +63,7 @@ final class Reuse extends Rewriter {
     remember(
         place,
         out.wrap(place.cell(), get(store.value())),
-        earlier -> areApart(earlier.place(), place));
+        earlier -> earlier.place().isApartFrom(place));
   }
 
   private void remember(Access place, Value value, Predicate<Known> stays) {
@@ -71,14 +71,6 @@ final class Reuse extends Rewriter {
     known.put(
         place.memory(),
         Stream.concat(Stream.of(new Known(place, value)), older).limit(MOST).toList());
-  }
-
-  /** Tells whether two places differ by a constant that keeps them from overlapping. */
-  private static boolean areApart(Access a, Access b) {
-    long distance = (a.offset().addend() - b.offset().addend()) * a.unit();
-    return a.unit() == b.unit()
-        && a.offset().withoutAddend() == b.offset().withoutAddend()
-        && (distance >= b.cell().bytes() || -distance >= a.cell().bytes());
   }
 
   @Override

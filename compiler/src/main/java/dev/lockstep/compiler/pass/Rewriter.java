@@ -114,6 +114,8 @@ public class Rewriter {
       set(loop.results(), loop(loop));
     } else if (node instanceof Node.Atomic atomic) {
       set(atomic.results(), accessAt(atomic, get(atomic.place())));
+    } else if (node instanceof Node.Shuffle shuffle) {
+      set(shuffle.result(), out.shuffle(get(shuffle.value()), get(shuffle.lane()), shuffle.span()));
     } else if (node instanceof Node.Check check) {
       out.add(new Node.Check(get(check.holds()), check.message(), check.span()));
     } else if (node instanceof Node.Assume assume) {

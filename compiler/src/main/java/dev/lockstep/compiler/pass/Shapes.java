@@ -70,8 +70,8 @@ public final class Shapes {
           (isUniform(load.place().offset()) && load.place().memory().space() != Space.PRIVATE)
               ? 0
               : VARYING);
-    } else if (node instanceof Node.Atomic atomic) {
-      meet(atomic.result(), VARYING);
+    } else if (node instanceof Node.Atomic || node instanceof Node.Shuffle) {
+      meet(node.results().getFirst(), VARYING);
     } else if (!node.regions().isEmpty()) {
       merge(node);
       node.regions().forEach(region -> region.nodes().forEach(this::visit));
