@@ -1,11 +1,12 @@
 package dev.lockstep.targets;
 
 import dev.lockstep.compiler.schedule.Budget;
-
 import dev.lockstep.targets.cpu.CpuDevice;
+import dev.lockstep.targets.mncore2.stream.MnCore2Device;
 import dev.lockstep.targets.opencl.OpenClDevice;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** The devices that {@code --target} names. The first is the default. */
 public enum Targets {
   CPU,
-  OPENCL;
+  OPENCL,
+  MNCORE2;
 
   /**
    * How a device is opened. Each takes what concerns it.
@@ -22,7 +24,11 @@ public enum Targets {
    * @param driverDevice a number or a part of a name, or null for the first
    * @param budget for the search for short code, or null to leave that to the target
    */
-  public record Settings(int threads, Consumer<String> printed, @Nullable String driverDevice, @Nullable Budget budget) {
+  public record Settings(
+      int threads,
+      Consumer<String> printed,
+      @Nullable String driverDevice,
+      @Nullable Budget budget) {
     public static Settings usual() {
       return new Settings(Runtime.getRuntime().availableProcessors(), _ -> {}, null, null);
     }
@@ -45,6 +51,9 @@ public enum Targets {
     return switch (this) {
       case CPU -> new CpuDevice(settings.threads(), settings.printed());
       case OPENCL -> new OpenClDevice(settings.driverDevice());
+      case MNCORE2 ->
+          new MnCore2Device(
+              settings.threads(), Objects.requireNonNullElse(settings.budget(), Budget.QUICK));
     };
   }
 }

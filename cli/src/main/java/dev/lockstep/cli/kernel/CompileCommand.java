@@ -1,24 +1,39 @@
 package dev.lockstep.cli.kernel;
 
+import dev.lockstep.cli.BudgetFlags;
 import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Json;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
+import dev.lockstep.cli.UsageException;
 import dev.lockstep.compiler.Program;
+import dev.lockstep.compiler.ir.Arithmetic;
+import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.run.Grid;
+import dev.lockstep.mncore2.judge.Testcase;
 import dev.lockstep.targets.Device;
 import dev.lockstep.targets.Foreknown;
+import dev.lockstep.targets.Targets;
+import dev.lockstep.targets.mncore2.MnCore2Compiler;
+import dev.lockstep.targets.mncore2.pack.Packed;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
+import org.jspecify.annotations.Nullable;
 
 /** {@code lockstep compile}. */
 final class CompileCommand implements Command {
   private static final Option ARG =
       Flags.valued(null, "arg", "NAME=NUMBER", "build for this value of a parameter");
+  private static final Option TESTCASE =
+      Flags.valued(null, "testcase", "TESTCASE", "mncore2: write a solution of TESTCASE");
+  private static final Option CONTEST =
+      Flags.flag(null, "contest", "with --testcase: memory starts at zero, and MVs finish at once");
 
   @Override
   public Syntax syntax() {
@@ -34,6 +49,8 @@ final class CompileCommand implements Command {
             LaunchOptions.LOCAL,
             LaunchOptions.OFFSET,
             ARG,
+            TESTCASE,
+            CONTEST,
             Flags.OUTPUT));
   }
 
@@ -43,34 +60,61 @@ final class CompileCommand implements Command {
     String output = line.getOptionValue(Flags.OUTPUT, Terminal.STANDARD_STREAM);
     Grid grid = LaunchOptions.gridIfGiven(line);
     Map<String, String> texts = LaunchOptions.argumentTexts(line, ARG);
-    boolean json = line.hasOption(Flags.JSON);
+    String testcase = testcase(line);
+    Json result = new Json().with("target", KernelOptions.target(line));
     try (Device device = KernelOptions.device(line, _ -> {})) {
       Program program =
           Program.compile(terminal.read(line.getArgs()[0]), KernelOptions.compiler(line));
       List<String> kernels = chosen == null ? program.kernelNames() : List.of(chosen);
-      // A driver has one listing for all the kernels of a file.
-      String listing =
-          kernels.stream()
-              .map(name -> device.build(program, name))
-              .map(
-                  kernel ->
-                      kernel.listing(
-                          new Foreknown(grid, NamedArguments.numbers(kernel.signature(), texts))))
-              .distinct()
-              .collect(Collectors.joining("\n"));
+      Function<Kernel.Signature, Foreknown> known =
+          signature -> new Foreknown(grid, NamedArguments.numbers(signature, texts));
+      result.with("kernels", kernels);
+      String listing;
+      if (testcase == null) {
+        // A driver has one listing for all the kernels of a file.
+        listing =
+            kernels.stream()
+                .map(name -> device.build(program, name))
+                .map(kernel -> kernel.listing(known.apply(kernel.signature())))
+                .distinct()
+                .collect(Collectors.joining("\n"));
+      } else {
+        Packed solution =
+            MnCore2Compiler.compile(
+                program,
+                chosen,
+                Testcase.parse(terminal.read(testcase)),
+                texts.isEmpty()
+                    ? new Foreknown(grid, Map.of())
+                    : known.apply(program.kernel(chosen, Arithmetic.IEEE).signature()),
+                line.hasOption(CONTEST),
+                BudgetFlags.budget(line));
+        listing = solution.text();
+        result.with("lines", solution.lines());
+      }
+      boolean json = line.hasOption(Flags.JSON);
       if (!json || !output.equals(Terminal.STANDARD_STREAM)) {
-        terminal.write(output, line.getArgList(), writer -> writer.append(listing));
+        List<String> inputs = new ArrayList<>(line.getArgList());
+        inputs.addAll(Flags.all(line, TESTCASE));
+        terminal.write(output, inputs, writer -> writer.append(listing));
       }
       if (json) {
-        new Json()
-            .with("target", KernelOptions.target(line))
-            .with("kernels", kernels)
-            .with("listing", listing)
-            .print(terminal.out());
+        result.with("listing", listing).print(terminal.out());
       } else if (kernels.isEmpty()) {
         terminal.err().append(program.source().name() + ": no errors, and no kernel to build\n");
       }
     }
     return true;
+  }
+
+  private static @Nullable String testcase(CommandLine line) {
+    String testcase = KernelOptions.last(line, TESTCASE);
+    if (testcase != null && Targets.named(KernelOptions.target(line)) != Targets.MNCORE2) {
+      throw new UsageException("--testcase needs --target mncore2");
+    }
+    if (testcase == null && line.hasOption(CONTEST)) {
+      throw new UsageException("--contest needs --testcase");
+    }
+    return testcase;
   }
 }

@@ -1,7 +1,6 @@
 package dev.lockstep.cli.kernel;
 
 import dev.lockstep.cli.BudgetFlags;
-
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.UsageException;
 import dev.lockstep.compiler.Program;
@@ -71,6 +70,13 @@ public final class KernelOptions {
       throw new UsageException("--device needs --target opencl");
     }
     return Targets.named(target(line))
-        .open(new Targets.Settings(Flags.threads(line), printed, last(line, DEVICE), BudgetFlags.ALL.stream().anyMatch(line::hasOption) ? BudgetFlags.budget(line) : null));
+        .open(
+            new Targets.Settings(
+                Flags.threads(line),
+                printed,
+                last(line, DEVICE),
+                BudgetFlags.ALL.stream().anyMatch(line::hasOption)
+                    ? BudgetFlags.budget(line)
+                    : null));
   }
 }

@@ -1,5 +1,8 @@
 package dev.lockstep.compiler.ir;
 
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -23,16 +26,24 @@ public final class Comparisons {
     return (strict ? a.low() >= b.high() : a.low() > b.high()) ? false : null;
   }
 
-  /** Narrows the ranges of what a condition compares, given that it always holds. */
-  public static void assume(Value condition) {
+  /**
+   * Narrows the ranges of what a condition compares, given that it always holds. Returns those that
+   * statements give, in order.
+   */
+  public static List<Value> assume(Value condition) {
     Map<Value, Boolean> facts = Builder.facts(condition, true);
+    List<Value> results = new ArrayList<>();
     for (Value fact : facts.keySet()) {
       for (Value operand : fact.inputs()) {
         if (operand.type().isInteger() && !operand.isConstant()) {
           operand.narrow(bounded(operand, facts));
+          results.add(operand);
         }
       }
     }
+    results.removeIf(value -> value.op() != Op.RESULT);
+    results.sort(Comparator.comparingInt(Value::id));
+    return results;
   }
 
   /** Returns the range of a value where some conditions are known. */

@@ -2,6 +2,7 @@ package dev.lockstep.compiler.ir;
 
 import dev.lockstep.core.Span;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -106,11 +107,20 @@ public sealed interface Node
     }
   }
 
-  /** The programmer's promise that a condition holds. */
-  record Assume(Value holds) implements Node {
+  /**
+   * The programmer's promise that a condition holds.
+   *
+   * @param narrowed integers whose ranges have taken the place of a part of the condition. They
+   *     stay alive, so that a later load from the same place can be found to have the range too.
+   */
+  record Assume(Value holds, List<Value> narrowed) implements Node {
+    public Assume(Value holds) {
+      this(holds, List.of());
+    }
+
     @Override
     public List<Value> inputs() {
-      return List.of(holds);
+      return Stream.concat(Stream.of(holds), narrowed.stream()).toList();
     }
   }
 

@@ -12,7 +12,9 @@ import dev.lockstep.compiler.ir.Node;
 import dev.lockstep.compiler.ir.Region;
 import dev.lockstep.compiler.ir.Value;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,9 @@ public class Rewriter {
   protected final Kernel kernel;
   protected final Builder out;
   private final @Nullable Value[] copies;
+
+  /** What the promise that is being copied has narrowed in earlier passes. */
+  private List<Value> narrowed = List.of();
 
   public Rewriter(Kernel kernel, Arithmetic arithmetic) {
     this(kernel, new Builder(arithmetic, kernel.memories(), kernel.signature().span()));
@@ -119,6 +124,7 @@ public class Rewriter {
     } else if (node instanceof Node.Check check) {
       out.add(new Node.Check(get(check.holds()), check.message(), check.span()));
     } else if (node instanceof Node.Assume assume) {
+      narrowed = get(assume.narrowed());
       assume(get(assume.holds()));
     } else {
       out.add(
@@ -145,10 +151,11 @@ public class Rewriter {
    * it.
    */
   protected void assume(Value holds) {
-    if (out.depth() == 0) {
-      Comparisons.assume(holds);
+    Set<Value> all = new LinkedHashSet<>(narrowed);
+    if (out.depth() == 0 && keepsRanges()) {
+      all.addAll(Comparisons.assume(holds));
     }
-    out.add(new Node.Assume(holds));
+    out.add(new Node.Assume(holds, List.copyOf(all)));
   }
 
   protected Value operation(Value old) {

@@ -1,0 +1,141 @@
+package dev.lockstep.targets.mncore2;
+
+import dev.lockstep.compiler.Program;
+import dev.lockstep.compiler.ir.Kernel;
+import dev.lockstep.compiler.ir.Parameter;
+import dev.lockstep.compiler.run.Arguments;
+import dev.lockstep.compiler.run.Grid;
+import dev.lockstep.compiler.schedule.Budget;
+import dev.lockstep.core.Diagnostic;
+import dev.lockstep.core.InputException;
+import dev.lockstep.core.Scalar;
+import dev.lockstep.core.Tensor;
+import dev.lockstep.mncore2.judge.Testcase;
+import dev.lockstep.mncore2.tensor.ElementType;
+import dev.lockstep.mncore2.tensor.Placement;
+import dev.lockstep.targets.Foreknown;
+import dev.lockstep.targets.mncore2.effect.Preparation;
+import dev.lockstep.targets.mncore2.map.ElementWise;
+import dev.lockstep.targets.mncore2.map.NotElementWise;
+import dev.lockstep.targets.mncore2.pack.Packed;
+import dev.lockstep.targets.mncore2.select.MnCore2Arithmetic;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compiles a kernel to a solution of a testcase. It reads the testcase's layouts, never its values.
+ */
+public final class MnCore2Compiler {
+  private MnCore2Compiler() {}
+
+  /**
+   * Compiles. In(k) is the kernel's k-th pointer to const, and Out(k) its k-th other pointer.
+   *
+   * @param known every scalar argument, and the grid, or null for one work-item for each element of
+   *     Out(0)
+   * @param contest whether memory starts at zero and transfers finish at once
+   * @throws InputException at a line that does not fit the testcase or the machine
+   */
+  public static Packed compile(
+      Program program,
+      @Nullable String name,
+      Testcase testcase,
+      Foreknown known,
+      boolean contest,
+      Budget budget) {
+    List<Placement> inputs = testcase.inputPlacements();
+    List<Placement> outputs = testcase.outputPlacements();
+    boolean hasHalves =
+        Stream.concat(inputs.stream(), outputs.stream())
+            .anyMatch(tensor -> tensor.type() == ElementType.HALF);
+    Kernel lowered =
+        (hasHalves ? withHalvesAsFloats(program) : program)
+            .kernel(name, MnCore2Arithmetic.INSTANCE);
+    Kernel.Signature signature = lowered.signature();
+    match(signature, Parameter.Kind.INPUT, inputs);
+    match(signature, Parameter.Kind.OUTPUT, outputs);
+    requireNumbers(signature, known);
+    Placement first = outputs.getFirst();
+    Grid grid =
+        Objects.requireNonNullElse(
+                known.grid(), Grid.of(Tensor.size(first.layout().shape(), first.span())))
+            .requiredBy(signature)
+            .withDefaultLocal();
+    return Program.deeply(
+        () -> {
+          Kernel kernel =
+              Preparation.specialised(
+                  Preparation.simplified(lowered), new Foreknown(grid, known.numbers()));
+          return compile(
+              new Problem(kernel, grid, inputs, outputs, testcase.tolerances(), contest, budget));
+        });
+  }
+
+  private static Packed compile(Problem problem) {
+    try {
+      return ElementWise.compile(problem);
+    } catch (NotElementWise reason) {
+      throw reason.refusal();
+    }
+  }
+
+  /**
+   * The machine's half is not OpenCL's. So the kernel is read again with floats for its halves, and
+   * the back end converts as it reads and writes them.
+   */
+  private static Program withHalvesAsFloats(Program program) {
+    List<String> defines = new ArrayList<>(program.options().defines());
+    defines.addAll(
+        List.of("half=float", "vload_half(i,p)=((p)[i])", "vstore_half(x,i,p)=((p)[i]=(x))"));
+    for (int lanes : List.of(2, 3, 4, 8, 16)) {
+      defines.add("vload_half" + lanes + "=vload" + lanes);
+      defines.add("vstore_half" + lanes + "=vstore" + lanes);
+    }
+    return Program.compile(
+        program.source(), new Program.Options(program.options().includePath(), defines));
+  }
+
+  private static void match(Kernel.Signature kernel, Parameter.Kind kind, List<Placement> tensors) {
+    List<Parameter> parameters = Problem.parameters(kernel, kind);
+    boolean areInputs = kind == Parameter.Kind.INPUT;
+    if (parameters.size() != tensors.size()) {
+      throw new InputException(
+          Diagnostic.error(
+              kernel.span(),
+              "argument",
+              "the testcase has %d %s, and kernel '%s' has %d pointers to %s"
+                  .formatted(
+                      tensors.size(),
+                      areInputs ? "inputs" : "outputs",
+                      kernel.name(),
+                      parameters.size(),
+                      areInputs ? "const" : "memory that it may write")));
+    }
+    for (int k = 0; k < tensors.size(); k++) {
+      Scalar held = tensors.get(k).type().scalar();
+      Scalar wanted = parameters.get(k).scalar();
+      if (wanted == null || wanted.isFloat() != held.isFloat() || wanted.bits() != held.bits()) {
+        throw Arguments.mistake(
+            parameters.get(k),
+            "stands for %s(%d), whose elements are %s"
+                .formatted(areInputs ? "In" : "Out", k, tensors.get(k).type().spelling()));
+      }
+    }
+  }
+
+  private static void requireNumbers(Kernel.Signature kernel, Foreknown known) {
+    for (int i = 0; i < kernel.parameters().size(); i++) {
+      Parameter parameter = kernel.parameters().get(i);
+      if (!parameter.isBuffer() && !known.numbers().containsKey(i)) {
+        throw Arguments.mistake(
+            parameter,
+            parameter.kind() == Parameter.Kind.NUMBER
+                ? "needs a value: give --arg " + parameter.name() + "=NUMBER"
+                : "is nothing that a testcase can give");
+      }
+    }
+  }
+}

@@ -1,0 +1,113 @@
+package dev.lockstep.targets.mncore2.map;
+
+import dev.lockstep.compiler.schedule.Budget;
+import dev.lockstep.mncore2.isa.Memory;
+import dev.lockstep.mncore2.tensor.Layout;
+import dev.lockstep.mncore2.tensor.Placement;
+import dev.lockstep.targets.mncore2.Problem;
+import dev.lockstep.targets.mncore2.effect.Effects;
+import dev.lockstep.targets.mncore2.pack.Code;
+import dev.lockstep.targets.mncore2.pack.Packed;
+import dev.lockstep.targets.mncore2.pack.Packer;
+import dev.lockstep.targets.mncore2.select.Choices;
+import dev.lockstep.targets.mncore2.select.Selector;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Compiles a problem in which each PE works on what it holds. The ways of selecting instructions
+ * are tried against each other, each packed briefly, and the best get the rest of the budget.
+ */
+public final class ElementWise {
+  /** The most instructions, over all variants, that are packed to compare them. */
+  private static final int MOST_TRIED = 3000;
+
+  private static final double SHARE_OF_A_TRIAL = 0.015;
+  private static final int MOST_TRIALS = 32;
+  private static final int FINALISTS = 2;
+
+  private final Problem problem;
+  private final List<Rows> work;
+
+  private record Variant(Choices choices, Packed packed) {}
+
+  private ElementWise(Problem problem) {
+    this.problem = problem;
+    work = Rows.of(problem, Effects.of(problem.kernel()));
+  }
+
+  /**
+   * Returns the shortest program that is found.
+   *
+   * @throws NotElementWise if the PEs would have to work together
+   */
+  public static Packed compile(Problem problem) {
+    return new ElementWise(problem).search();
+  }
+
+  private static int end(Placement tensor) {
+    return tensor.address() + 2 * (int) tensor.layout().highest(Layout.Coordinate.OFFSET) + 2;
+  }
+
+  static boolean overwritesInputs(Problem problem) {
+    return problem.outputs().stream()
+        .anyMatch(
+            out ->
+                problem.inputs().stream()
+                    .anyMatch(
+                        in ->
+                            in.memory() == out.memory()
+                                && in.address() < end(out)
+                                && out.address() < end(in)));
+  }
+
+  private Packed search() {
+    Budget budget = problem.budget();
+    Comparator<Variant> byLength = Comparator.comparingInt(variant -> variant.packed().lines());
+    List<Variant> tried = new ArrayList<>();
+    Set<String> seen = new HashSet<>();
+    Deque<Choices> open = new ArrayDeque<>(List.of(new Choices()));
+    for (int spent = 0; !open.isEmpty() && spent < MOST_TRIED && tried.size() < MOST_TRIALS; ) {
+      Choices choices = open.pop();
+      if (!seen.add(choices.toString())) {
+        continue;
+      }
+      Code code = code(choices);
+      spent += code.size();
+      Variant variant =
+          new Variant(choices, Packer.pack(code, problem.contest(), budget.part(SHARE_OF_A_TRIAL)));
+      if (tried.stream().allMatch(other -> byLength.compare(variant, other) < 0)) {
+        choices.neighbours().reversed().forEach(open::push);
+      }
+      tried.add(variant);
+    }
+    tried.sort(byLength);
+    List<Variant> finalists = tried.subList(0, Math.min(FINALISTS, tried.size()));
+    Budget each = budget.part((1 - SHARE_OF_A_TRIAL * tried.size()) / finalists.size());
+    Packed best = tried.getFirst().packed();
+    for (Variant finalist : budget.tries() == 0 ? List.<Variant>of() : finalists) {
+      Packed packed = Packer.pack(code(finalist.choices()), problem.contest(), each);
+      best = packed.lines() < best.lines() ? packed : best;
+    }
+    return best;
+  }
+
+  private Code code(Choices choices) {
+    Code code = new Code();
+    code.scratch(Memory.LM0, 0, Memory.LM0.size()).scratch(Memory.LM1, 0, Memory.LM1.size());
+    Stream.concat(problem.inputs().stream(), problem.outputs().stream())
+        .forEach(tensor -> code.keep(tensor.memory(), tensor.address(), end(tensor)));
+    Selector selector =
+        new Selector(code, work.getFirst().formula().known(), choices, problem.contest());
+    for (Rows rows : work) {
+      new Groups(code, selector, choices, rows, overwritesInputs(problem)).write();
+    }
+    return code;
+  }
+}
