@@ -4,11 +4,9 @@ import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
-import dev.lockstep.cli.UsageException;
 import dev.lockstep.vc4.asm.Assembly;
 import dev.lockstep.vc4.asm.CText;
 import java.util.List;
-import java.util.Locale;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 
@@ -31,7 +29,8 @@ final class AsmCommand implements Command {
   @Override
   public boolean run(CommandLine line, Terminal terminal) {
     String file = line.getOptionValue(Flags.OUTPUT, Terminal.STANDARD_STREAM);
-    OutputFormat format = file.equals(Terminal.STANDARD_STREAM) ? OutputFormat.HEX : format(file);
+    OutputFormat format =
+        file.equals(Terminal.STANDARD_STREAM) ? OutputFormat.HEX : OutputFormat.of(file);
     Assembly assembly = Vc4Commands.read(line, terminal);
     terminal.report(assembly.warnings());
     format.write(
@@ -40,16 +39,5 @@ final class AsmCommand implements Command {
         line.getArgList(),
         terminal);
     return true;
-  }
-
-  private static OutputFormat format(String file) {
-    return switch (file.substring(Math.max(0, file.lastIndexOf('.'))).toLowerCase(Locale.ROOT)) {
-      case ".hex" -> OutputFormat.HEX;
-      case ".bin" -> OutputFormat.BINARY;
-      case ".c" -> OutputFormat.C_SOURCE;
-      case ".h" -> OutputFormat.HEADER;
-      case ".o" -> OutputFormat.ELF;
-      default -> throw new UsageException("OUT must end in .hex, .bin, .c, .h or .o: " + file);
-    };
   }
 }

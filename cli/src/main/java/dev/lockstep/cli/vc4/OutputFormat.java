@@ -8,6 +8,7 @@ import dev.lockstep.vc4.asm.CText;
 import dev.lockstep.vc4.asm.ElfObject;
 import dev.lockstep.vc4.asm.Programs;
 import java.util.List;
+import java.util.Locale;
 
 /** The files that an assembled program can become. */
 enum OutputFormat {
@@ -25,6 +26,18 @@ enum OutputFormat {
    * @param named whether an object file has symbols made from that name
    */
   record Job(Assembly assembly, String name, boolean named, boolean comments) {}
+
+  /** Returns the format that a file's extension asks for. */
+  static OutputFormat of(String file) {
+    return switch (file.substring(Math.max(0, file.lastIndexOf('.'))).toLowerCase(Locale.ROOT)) {
+      case ".hex" -> HEX;
+      case ".bin" -> BINARY;
+      case ".c" -> C_SOURCE;
+      case ".h" -> HEADER;
+      case ".o" -> ELF;
+      default -> throw new UsageException("OUT must end in .hex, .bin, .c, .h or .o: " + file);
+    };
+  }
 
   /** Refuses a place that this output cannot go to. */
   void checkPlace(String file, List<String> others) {

@@ -3,6 +3,7 @@ package dev.lockstep.targets.language;
 import dev.lockstep.compiler.tree.Basic;
 import dev.lockstep.compiler.tree.CType;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
 
@@ -21,8 +22,19 @@ final class Dice {
 
   private final SplittableRandom random;
 
+  private final Set<Feature> lacking;
+
   Dice(long seed) {
+    this(seed, Set.of());
+  }
+
+  Dice(long seed, Set<Feature> lacking) {
     random = new SplittableRandom(seed);
+    this.lacking = lacking;
+  }
+
+  boolean allows(Feature feature) {
+    return !lacking.contains(feature);
   }
 
   int below(int bound) {
@@ -67,7 +79,9 @@ final class Dice {
   }
 
   Basic number() {
-    return !oneIn(3) ? integer() : oneIn(3) ? Basic.DOUBLE : Basic.FLOAT;
+    return !oneIn(3)
+        ? integer()
+        : (oneIn(3) && allows(Feature.DOUBLES)) ? Basic.DOUBLE : Basic.FLOAT;
   }
 
   CType type() {

@@ -6,6 +6,7 @@ import dev.lockstep.compiler.tree.CType;
 import dev.lockstep.targets.language.RandomExpressions.Operand;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -38,10 +39,14 @@ final class RandomKernel {
   private static final String PRELUDE =
       """
       #pragma OPENCL FP_CONTRACT OFF
-      #pragma OPENCL EXTENSION cl_khr_fp64 : enable
       #define SYNC barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
       typedef union { ulong whole; uint words[2]; short halves[4]; uchar bytes[8]; } Overlay;
+      #ifdef cl_khr_fp64
+      #pragma OPENCL EXTENSION cl_khr_fp64 : enable
       ulong real_bits(double x) { return x != x ? 1 : as_ulong(x); }
+      #else
+      ulong real_bits(float x) { return x != x ? 1 : as_uint(x); }
+      #endif
       """;
 
   /** It asks for the ids, since PoCL would inline every function that did, which is slow. */
@@ -69,8 +74,12 @@ final class RandomKernel {
   private final StringBuilder body = new StringBuilder();
 
   RandomKernel(long seed) {
+    this(seed, Set.of());
+  }
+
+  RandomKernel(long seed, Set<Feature> lacking) {
     this.seed = seed;
-    dice = new Dice(seed);
+    dice = new Dice(seed, lacking);
     values = new RandomExpressions(dice);
     statements = new RandomStatements(dice, values);
     common(values);
@@ -101,12 +110,13 @@ final class RandomKernel {
   }
 
   boolean hasBarriers() {
-    return seed % BARRIER_ODDS == 0;
+    return seed % BARRIER_ODDS == 0 && dice.allows(Feature.BARRIERS);
   }
 
   /** Returns a program with this kernel alone. */
   String source() {
-    return PRELUDE + text + ENTRY.formatted(PARAMETERS, MOST_ITEMS, call());
+    String absent = dice.allows(Feature.DOUBLES) ? "" : "#undef cl_khr_fp64\n";
+    return absent + PRELUDE + text + ENTRY.formatted(PARAMETERS, MOST_ITEMS, call());
   }
 
   /** Returns a program that runs the one of some kernels whose seed is its last argument. */
@@ -202,6 +212,9 @@ final class RandomKernel {
         new Operand(Basic.ULONG, () -> slot.formatted(values.index(SLOTS - 1)), true));
     if (!hasBarriers()) {
       values.operands.add(new Operand(Basic.INT, () -> "cells[item]", true));
+    }
+    if (!dice.allows(Feature.ATOMICS)) {
+      return;
     }
     statements.specials.add(
         () -> {

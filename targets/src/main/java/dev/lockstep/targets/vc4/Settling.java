@@ -1,0 +1,82 @@
+package dev.lockstep.targets.vc4;
+
+import dev.lockstep.compiler.ir.Kernel;
+import dev.lockstep.compiler.ir.Memory;
+import dev.lockstep.compiler.ir.Node;
+import dev.lockstep.compiler.ir.Op;
+import dev.lockstep.compiler.ir.Parameter;
+import dev.lockstep.compiler.ir.Range;
+import dev.lockstep.compiler.ir.Type;
+import dev.lockstep.compiler.ir.Value;
+import dev.lockstep.compiler.pass.Rewriter;
+import dev.lockstep.vc4.arith.Floats;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Puts a {@link Setting} into a kernel, and drops what a QPU does not do: checks of bounds, and
+ * tests for NaN, which equals itself there.
+ */
+final class Settling extends Rewriter {
+  private final Setting setting;
+  private final Map<Memory, Memory> twins = new HashMap<>();
+
+  Settling(Kernel kernel, Setting setting) {
+    super(kernel, Vc4Arithmetic.INSTANCE);
+    this.setting = setting;
+    List<Parameter> parameters = kernel.signature().parameters();
+    for (int i = 0; i < parameters.size(); i++) {
+      twins.put(parameters.get(i).memory(), parameters.get(setting.twins().get(i)).memory());
+    }
+  }
+
+  @Override
+  protected Memory memory(Memory old) {
+    return twins.getOrDefault(old, old);
+  }
+
+  @Override
+  protected Value leaf(Value old) {
+    return switch (old.op()) {
+      case LOCAL_SIZE -> out.constant(Type.I32, setting.group().get(old.number()));
+      case LOCAL_ID -> below(old, setting.group().get(old.number()));
+      case GLOBAL_ID, GROUP_ID, GLOBAL_SIZE, GLOBAL_OFFSET -> below(old, Setting.MAX_EXTENT);
+      default -> super.leaf(old);
+    };
+  }
+
+  private Value below(Value old, int bound) {
+    Value leaf = bound == 1 ? out.constant(Type.I32, 0) : super.leaf(old);
+    leaf.narrow(Range.between(0, bound - 1));
+    return leaf;
+  }
+
+  @Override
+  protected void node(Node node) {
+    if (!(node instanceof Node.Check)) {
+      super.node(node);
+    }
+  }
+
+  @Override
+  protected Value operation(Value old) {
+    if ((old.op() != Op.EQ && old.op() != Op.NE) || !old.operand(0).type().isFloat()) {
+      return super.operation(old);
+    }
+    Value equal = equal(get(old.operand(0)), get(old.operand(1)));
+    return old.op() == Op.EQ ? equal : out.apply(Op.NOT, equal);
+  }
+
+  /** Floats are equal if their bits are, or if both are zeros. */
+  private Value equal(Value x, Value y) {
+    if (x == y || !y.isConstant()) {
+      return x == y
+          ? out.truth(true)
+          : out.apply(Op.AND, out.apply(Op.LE, x, y), out.apply(Op.LE, y, x));
+    }
+    boolean isZero = Floats.abs((int) y.bits()) == 0;
+    Value bits = out.bitcast(Type.I32, isZero ? out.apply(Op.ABS, x) : x);
+    return out.apply(Op.EQ, bits, isZero ? 0 : y.bits());
+  }
+}
