@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * emulator with the timing model of a Raspberry Pi 1. See docs/vc4-compiler.md.
  */
 public final class Vc4Device implements EmulatedDevice {
+  /** A short search, since the first schedules of such small blocks are mostly the best. */
+  public static final Budget USUAL_BUDGET = Budget.effort(1, 0);
+
   private final int qpus;
   private final Budget budget;
   private Consumer<Traceable> listener = _ -> {};
