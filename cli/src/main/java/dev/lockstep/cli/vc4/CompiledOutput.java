@@ -1,5 +1,7 @@
 package dev.lockstep.cli.vc4;
 
+import dev.lockstep.cli.UsageException;
+
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.core.Source;
 import dev.lockstep.vc4.asm.Assembler;
@@ -16,8 +18,12 @@ public final class CompiledOutput {
 
   private CompiledOutput() {}
 
-  /** Takes the qasm of one kernel. A C file begins with its notes for the host. */
-  public static void write(String qasm, String file, List<String> inputs, Terminal terminal) {
+  /** Takes the qasm of some kernels, which must be one. A C file begins with its notes for the host. */
+  public static void write(
+      int kernels, String qasm, String file, List<String> inputs, Terminal terminal) {
+    if (kernels != 1) {
+      throw new UsageException("a file for the QPUs holds one kernel: name it with --kernel");
+    }
     if (ASSEMBLED.stream().noneMatch(file.toLowerCase(Locale.ROOT)::endsWith)) {
       terminal.write(file, inputs, out -> out.append(qasm));
       return;
