@@ -1,0 +1,29 @@
+package dev.lockstep.imagine.check;
+
+import dev.lockstep.core.Diagnostic;
+import dev.lockstep.core.Span;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What the rules have found so far. */
+final class Findings {
+  private final List<Diagnostic> found = new ArrayList<>();
+
+  void add(Diagnostic finding) {
+    if (found.size() < Checker.MAX_FINDINGS) {
+      found.add(finding);
+    }
+  }
+
+  void error(Span span, String rule, String message) {
+    add(Diagnostic.error(span, rule, message));
+  }
+
+  void error(Span span, String rule, String message, Span other, String note) {
+    add(Diagnostic.error(span, rule, message).withNote(other, note));
+  }
+
+  List<Diagnostic> all() {
+    return List.copyOf(found);
+  }
+}

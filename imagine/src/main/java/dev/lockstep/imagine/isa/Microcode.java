@@ -1,0 +1,35 @@
+package dev.lockstep.imagine.isa;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A decoded listing.
+ *
+ * @param loops in the order that they open
+ * @param streamNames the ports of the streams that have names
+ * @param isCutAtStart whether instructions came before it, whose results may still arrive
+ * @param isCutAtEnd whether more may follow it
+ */
+public record Microcode(
+    Description machine,
+    List<Instruction> instructions,
+    List<Loop> loops,
+    Map<String, Integer> streamNames,
+    boolean isCutAtStart,
+    boolean isCutAtEnd) {
+  /** Returns the innermost loop around an instruction. */
+  public Optional<Loop> loopAt(int place) {
+    return loops.reversed().stream().filter(loop -> loop.contains(place)).findFirst();
+  }
+
+  /** Counts the operations of a unit with an opcode, from one place to another. */
+  public int count(Unit unit, Opcode opcode, int first, int last) {
+    return (int)
+        instructions.subList(first, last + 1).stream()
+            .filter(
+                each -> each.operation(unit).filter(found -> found.opcode() == opcode).isPresent())
+            .count();
+  }
+}
