@@ -28,6 +28,8 @@ public final class Program {
   private final Source source;
   private final Options options;
   private final List<Routine> routines;
+  private final boolean hasDoubles;
+  private volatile @Nullable Program single;
 
   /**
    * What {@code -I} and {@code -D} give.
@@ -50,15 +52,17 @@ public final class Program {
     }
   }
 
-  private Program(Source source, Options options) {
+  private Program(Source source, Options options, boolean hasDoubles) {
     this.source = source;
+    this.hasDoubles = hasDoubles;
     this.options = options;
     routines =
         deeply(
             () ->
                 Parser.parse(
                     List.of(Source.of("<command line>", options.directives()), source),
-                    options.includePath()));
+                    options.includePath(),
+                    hasDoubles));
   }
 
   /**
@@ -67,7 +71,7 @@ public final class Program {
    * @throws InputException with every mistake found
    */
   public static Program compile(Source source, Options options) {
-    return new Program(source, options);
+    return new Program(source, options, true);
   }
 
   public static Program compile(String text) {
@@ -87,6 +91,20 @@ public final class Program {
       }
       throw e.getCause() instanceof RuntimeException cause ? cause : e;
     }
+  }
+
+  /**
+   * Returns the program as a device without {@code cl_khr_fp64} reads it: 0.5 is a float.
+   *
+   * @throws InputException at each mention of a double
+   */
+  public Program withoutDoubles() {
+    Program known = hasDoubles ? single : this;
+    if (known == null) {
+      known = new Program(source, options, false);
+      single = known;
+    }
+    return known;
   }
 
   public Source source() {

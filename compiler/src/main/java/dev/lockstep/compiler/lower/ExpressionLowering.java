@@ -60,6 +60,7 @@ final class ExpressionLowering {
   private List<Value> lowered(Expr expr) {
     return switch (expr) {
       case Expr.Name name -> {
+        out.at(lowering.span(name.at()));
         List<Value> bound = lowering.valueOf(name.variable());
         yield bound != null
             ? bound

@@ -4,6 +4,7 @@ import dev.lockstep.compiler.ir.Builder;
 import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Region;
 import dev.lockstep.compiler.ir.Value;
+import dev.lockstep.compiler.syntax.Token;
 import dev.lockstep.compiler.tree.Expr;
 import dev.lockstep.compiler.tree.Stmt;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lowers the statements of one call to branches and loops, with no jump left.
@@ -54,6 +56,7 @@ final class StatementLowering {
             repeat(
                 cycle.labels(),
                 0,
+                null,
                 () -> {
                   sequence(repeated);
                   return anyPending(cycle.labels());
@@ -171,7 +174,7 @@ final class StatementLowering {
    * Builds a loop whose turns tell whether to go on. With labels to go back to, a later turn starts
    * at one of them.
    */
-  private void repeat(Set<Stmt.Label> back, int unroll, Supplier<Value> turn) {
+  private void repeat(Set<Stmt.Label> back, int unroll, @Nullable Token at, Supplier<Value> turn) {
     Set<Stmt.Label> entries = new LinkedHashSet<>(pending.keySet());
     entries.addAll(back);
     Set<Stmt.Label> exits = new LinkedHashSet<>();
@@ -179,6 +182,7 @@ final class StatementLowering {
         out.loop(
             state(entries, pending, running),
             unroll,
+            at == null ? out.origin() : lowering.span(at),
             carried -> {
               restore(entries, carried);
               Value again = turn.get();
@@ -239,6 +243,7 @@ final class StatementLowering {
             repeat(
                 Set.of(),
                 loop.unroll(),
+                loop.at(),
                 () -> {
                   block(loop.body());
                   return test(again);

@@ -81,10 +81,17 @@ public final class Parser {
    *
    * @throws InputException with every mistake found
    */
-  public static List<Routine> parse(List<Source> sources, List<Path> includePath) {
+  public static List<Routine> parse(
+      List<Source> sources, List<Path> includePath, boolean hasDoubles) {
     Preprocessor preprocessor = LibraryText.preprocessor(includePath);
     List<Token> tokens = new ArrayList<>();
+    if (!hasDoubles) {
+      tokens.addAll(preprocessor.read(Source.of("<target>", "#undef cl_khr_fp64")));
+    }
     sources.forEach(source -> tokens.addAll(preprocessor.read(source)));
+    if (!hasDoubles) {
+      SinglePrecision.rewrite(tokens);
+    }
     return tokens.isEmpty()
         ? List.of()
         : new Parser(tokens, new Library(), Map.of(), Dialect.PROGRAM).unit();

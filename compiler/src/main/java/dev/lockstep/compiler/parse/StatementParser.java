@@ -289,7 +289,8 @@ final class StatementParser {
       test = bracketed(in.expect("while", "in do/while loop"));
       in.expect(";", "after do/while statement");
     }
-    statements.add(new Stmt.Loop(test, !word.is("do"), onward.after(List.of(body)), step, unroll));
+    statements.add(
+        new Stmt.Loop(test, !word.is("do"), onward.after(List.of(body)), step, unroll, word));
     return out.after(statements);
   }
 

@@ -1,6 +1,7 @@
 package dev.lockstep.compiler.tree;
 
 import dev.lockstep.compiler.ir.Node;
+import dev.lockstep.compiler.syntax.Token;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +44,7 @@ public sealed interface Stmt {
   record If(Expr condition, Block then, Block otherwise) implements Stmt {}
 
   /** Any of the three loops; {@code unroll} is as in {@link Node.Loop}. */
-  record Loop(Expr test, boolean testsFirst, Block body, @Nullable Expr step, int unroll)
+  record Loop(Expr test, boolean testsFirst, Block body, @Nullable Expr step, int unroll, Token at)
       implements Stmt {}
 
   /** The jump at the top of a {@code switch}. */
