@@ -27,6 +27,10 @@
     </dependency>
     <dependency>
       <groupId>dev.lockstep</groupId>
+      <artifactId>lockstep-imagine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.lockstep</groupId>
       <artifactId>lockstep-targets</artifactId>
     </dependency>
     <dependency>

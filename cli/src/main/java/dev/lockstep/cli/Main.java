@@ -3,6 +3,7 @@ package dev.lockstep.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.lockstep.cli.imagine.ImagineCommands;
 import dev.lockstep.cli.kernel.KernelCommands;
 import dev.lockstep.cli.mncore2.MnCore2Commands;
 import dev.lockstep.cli.vc4.Vc4Commands;
@@ -30,7 +31,7 @@ public final class Main {
   public static final int BAD_USAGE = 2;
 
   private static final List<Command> COMMANDS =
-      Stream.of(MnCore2Commands.ALL, Vc4Commands.ALL, KernelCommands.ALL)
+      Stream.of(MnCore2Commands.ALL, Vc4Commands.ALL, ImagineCommands.ALL, KernelCommands.ALL)
           .flatMap(List::stream)
           .toList();
 

@@ -37,6 +37,11 @@ class ArchitectureTest {
       vc4.asm: vc4.isa vc4.arith vc4.check
       vc4.emu: vc4.isa vc4.arith
       vc4*: vc4*
+      imagine.isa:
+      imagine.asm: imagine.isa
+      imagine.check: imagine.isa
+      imagine.emu: imagine.isa imagine.check
+      imagine*: imagine*
       compiler.syntax:
       compiler.ir:
       compiler.run: compiler.ir

@@ -19,8 +19,8 @@ import java.util.Set;
 
 /**
  * The functions {@code __builtin_NAME} that the library is built from, each one node of IR. Their
- * names are those of {@link Op}, of {@link AtomicOp} after {@code atomic_}, and {@code barrier} and
- * {@code assume}.
+ * names are those of {@link Op}, of {@link AtomicOp} after {@code atomic_}, and {@code barrier},
+ * {@code shuffle} and {@code assume}.
  */
 public final class Primitives {
   private static final String ATOMIC = "ATOMIC_";
@@ -56,6 +56,9 @@ public final class Primitives {
               ? new Node.Barrier(span)
               : new Node.Assume(out.apply(Op.NE, operands.getFirst(), 0)));
       return List.of();
+    }
+    if (name.equals("SHUFFLE")) {
+      return List.of(out.shuffle(operands.getFirst(), operands.getLast(), span));
     }
     if (name.startsWith(ATOMIC)) {
       Access place =

@@ -37,4 +37,15 @@ public final class Faults {
             "barrier",
             present + " reaches this barrier, and " + absent + " of the same group does not"));
   }
+
+  public static InputException missedShuffle(Span span, String item, int lane) {
+    return new InputException(
+        Diagnostic.error(
+            span,
+            "shuffle",
+            item
+                + " takes from lane "
+                + lane
+                + " of its sub-group, which does not reach this shuffle"));
+  }
 }

@@ -129,6 +129,8 @@ public final class Interpreter {
         side(branch, branch.otherwise(), where(branch.condition(), 0, active));
       } else if (node instanceof Node.Loop loop) {
         loop(loop, active);
+      } else if (node instanceof Node.Shuffle shuffle) {
+        shuffle(shuffle, active);
       } else if (node instanceof Node.Barrier barrier) {
         meet(barrier, active);
       } else {
@@ -178,6 +180,17 @@ public final class Interpreter {
       if (item == active.length || active[item] != item) {
         throw Faults.missedBarrier(barrier.span(), describe(active[0]), describe(item));
       }
+    }
+  }
+
+  private void shuffle(Node.Shuffle shuffle, int[] active) {
+    for (int item : active) {
+      int lane = (int) get(shuffle.lane(), item) & (Node.Shuffle.LANES - 1);
+      int sender = (item & -Node.Shuffle.LANES) | lane;
+      if (Arrays.binarySearch(active, sender) < 0) {
+        throw Faults.missedShuffle(shuffle.span(), describe(item), lane);
+      }
+      lanes(shuffle.result())[item] = get(shuffle.value(), sender);
     }
   }
 

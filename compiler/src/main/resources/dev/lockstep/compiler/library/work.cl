@@ -12,6 +12,19 @@ size_t get_global_size(uint d) { return BY_DIMENSION(__builtin_global_size, 1); 
 size_t get_local_size(uint d) { return BY_DIMENSION(__builtin_local_size, 1); }
 size_t get_num_groups(uint d) { return (int)get_global_size(d) / (int)get_local_size(d); }
 
+// A sub-group is eight work-items with consecutive local ids.
+uint get_max_sub_group_size() { return 8; }
+uint get_sub_group_local_id() {
+  return (get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2))) & 7;
+}
+__number T sub_group_shuffle(T x, uint lane) {
+  union { T whole; uint words[2]; } sent = {.words = {0, 0}};
+  sent.whole = x;
+  sent.words[0] = __builtin_shuffle(sent.words[0], lane);
+  if (sizeof(T) > 4) sent.words[1] = __builtin_shuffle(sent.words[1], lane);
+  return sent.whole;
+}
+
 void barrier(cl_mem_fence_flags flags) { __builtin_barrier(); }
 // No pass reorders the stores of a work-item with its atomics or its volatile accesses.
 void mem_fence(cl_mem_fence_flags flags) {}

@@ -1,0 +1,37 @@
+package dev.lockstep.cli.imagine;
+
+import dev.lockstep.cli.Command;
+import dev.lockstep.cli.Flags;
+import dev.lockstep.cli.Target;
+import dev.lockstep.cli.Terminal;
+import dev.lockstep.imagine.Imagine;
+import dev.lockstep.imagine.asm.Listing;
+import dev.lockstep.imagine.asm.Table;
+import java.util.List;
+import org.apache.commons.cli.CommandLine;
+
+/** {@code lockstep disasm}. */
+final class DisasmCommand implements Command {
+  @Override
+  public Syntax syntax() {
+    return new Syntax(
+        Target.IMAGINE,
+        "disasm",
+        List.of("FILE"),
+        "Show a listing as a table of instructions by units. @ marks a stage, and > a result.",
+        "examples/imagine/scale.uc",
+        List.of(Flags.OUTPUT));
+  }
+
+  @Override
+  public boolean run(CommandLine line, Terminal terminal) {
+    Listing listing = ImagineCommands.read(line, terminal);
+    String table = Table.of(listing);
+    terminal.report(Imagine.unknownLines(listing));
+    terminal.write(
+        line.getOptionValue(Flags.OUTPUT, Terminal.STANDARD_STREAM),
+        line.getArgList(),
+        out -> out.write(table));
+    return true;
+  }
+}

@@ -1,0 +1,65 @@
+package dev.lockstep.cli.imagine;
+
+import dev.lockstep.cli.Command;
+import dev.lockstep.cli.Flags;
+import dev.lockstep.cli.Target;
+import dev.lockstep.cli.Terminal;
+import dev.lockstep.cli.UsageException;
+import dev.lockstep.imagine.asm.Spellings;
+import dev.lockstep.imagine.isa.Description;
+import dev.lockstep.imagine.isa.Place;
+import dev.lockstep.imagine.isa.RegisterFile;
+import dev.lockstep.imagine.isa.Unit;
+import java.util.List;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.Option;
+
+/** {@code lockstep machine}. */
+final class MachineCommand implements Command {
+  private static final Option WIRING =
+      Flags.flag(null, "wiring", "list each unit's files and buses instead");
+
+  @Override
+  public Syntax syntax() {
+    return new Syntax(
+        Target.IMAGINE,
+        "machine",
+        List.of(),
+        "Print the standard description of Imagine, to change and give to --machine.",
+        "-o wide.machine",
+        List.of(Flags.OUTPUT, WIRING, ImagineCommands.MACHINE));
+  }
+
+  @Override
+  public boolean run(CommandLine line, Terminal terminal) {
+    if (line.hasOption(ImagineCommands.MACHINE) && !line.hasOption(WIRING)) {
+      throw new UsageException("--machine goes with --wiring");
+    }
+    String text =
+        line.hasOption(WIRING) ? wiring(ImagineCommands.machine(line)) : Description.STANDARD_TEXT;
+    terminal.write(
+        line.getOptionValue(Flags.OUTPUT, Terminal.STANDARD_STREAM),
+        ImagineCommands.inputs(line),
+        out -> out.write(text));
+    return true;
+  }
+
+  private static String wiring(Description machine) {
+    StringBuilder text = new StringBuilder();
+    for (Unit unit : machine.units()) {
+      text.append(unit).append('\n');
+      for (RegisterFile file : unit.inputs()) {
+        String input = Spellings.of(new Place.Input(unit, file), false);
+        text.append(
+            "  %s = B:%d = %s, %d registers\n".formatted(input, file.bus(), file, file.size()));
+      }
+      for (int port = 0; port < unit.buses().size(); port++) {
+        text.append(
+            "  B:%d = %s\n"
+                .formatted(
+                    unit.buses().get(port), Spellings.of(new Place.Output(unit, port), true)));
+      }
+    }
+    return text.toString();
+  }
+}
