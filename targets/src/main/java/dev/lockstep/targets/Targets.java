@@ -4,6 +4,8 @@ import dev.lockstep.compiler.schedule.Budget;
 import dev.lockstep.targets.cpu.CpuDevice;
 import dev.lockstep.targets.mncore2.stream.MnCore2Device;
 import dev.lockstep.targets.opencl.OpenClDevice;
+import dev.lockstep.targets.vc4.Vc4Device;
+import dev.lockstep.vc4.isa.Chip;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -15,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 public enum Targets {
   CPU,
   OPENCL,
-  MNCORE2;
+  MNCORE2,
+  VC4;
 
   /**
    * How a device is opened. Each takes what concerns it.
@@ -54,6 +57,9 @@ public enum Targets {
       case MNCORE2 ->
           new MnCore2Device(
               settings.threads(), Objects.requireNonNullElse(settings.budget(), Budget.QUICK));
+      case VC4 ->
+          new Vc4Device(
+              Chip.QPUS, Objects.requireNonNullElse(settings.budget(), Vc4Device.USUAL_BUDGET));
     };
   }
 }

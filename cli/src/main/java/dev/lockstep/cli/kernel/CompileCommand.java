@@ -7,6 +7,7 @@ import dev.lockstep.cli.Json;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.UsageException;
+import dev.lockstep.cli.vc4.CompiledOutput;
 import dev.lockstep.compiler.Program;
 import dev.lockstep.compiler.ir.Arithmetic;
 import dev.lockstep.compiler.ir.Kernel;
@@ -17,6 +18,7 @@ import dev.lockstep.targets.Foreknown;
 import dev.lockstep.targets.Targets;
 import dev.lockstep.targets.mncore2.MnCore2Compiler;
 import dev.lockstep.targets.mncore2.pack.Packed;
+import dev.lockstep.targets.vc4.Vc4Device;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -96,7 +98,11 @@ final class CompileCommand implements Command {
       if (!json || !output.equals(Terminal.STANDARD_STREAM)) {
         List<String> inputs = new ArrayList<>(line.getArgList());
         inputs.addAll(Flags.all(line, TESTCASE));
-        terminal.write(output, inputs, writer -> writer.append(listing));
+        if (device instanceof Vc4Device && !output.equals(Terminal.STANDARD_STREAM)) {
+          CompiledOutput.write(kernels.size(), listing, output, inputs, terminal);
+        } else {
+          terminal.write(output, inputs, writer -> writer.append(listing));
+        }
       }
       if (json) {
         result.with("listing", listing).print(terminal.out());

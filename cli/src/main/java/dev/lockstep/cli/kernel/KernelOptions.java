@@ -4,10 +4,13 @@ import dev.lockstep.cli.BudgetFlags;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.UsageException;
 import dev.lockstep.compiler.Program;
+import dev.lockstep.compiler.schedule.Budget;
 import dev.lockstep.targets.Device;
 import dev.lockstep.targets.Targets;
+import dev.lockstep.targets.vc4.Vc4Device;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.commons.cli.CommandLine;
@@ -23,6 +26,8 @@ public final class KernelOptions {
           null, "target", "T", "cpu, the default; opencl for a driver; or an emulated machine");
   private static final Option DEVICE =
       Flags.valued(null, "device", "D", "the driver's device: its number or a part of its name");
+  private static final Option QPUS =
+      Flags.valued(null, "qpus", "N", "vc4: use N QPUs, from 1 to 12, the default");
   private static final Option INCLUDE =
       Flags.valued("I", null, "DIR", "look for included files in DIR");
   private static final Option DEFINE = Flags.valued("D", null, "NAME[=VALUE]", "define a macro");
@@ -32,7 +37,8 @@ public final class KernelOptions {
   /** Returns a command's own options, followed by the shared ones. */
   public static List<Option> with(Option... own) {
     return Stream.concat(
-            Stream.of(own), Stream.of(TARGET, DEVICE, INCLUDE, DEFINE, Flags.THREADS, Flags.JSON))
+            Stream.of(own),
+            Stream.of(TARGET, DEVICE, QPUS, INCLUDE, DEFINE, Flags.THREADS, Flags.JSON))
         .toList();
   }
 
@@ -69,14 +75,18 @@ public final class KernelOptions {
     if (line.hasOption(DEVICE) && !usesDriver(line)) {
       throw new UsageException("--device needs --target opencl");
     }
-    return Targets.named(target(line))
-        .open(
-            new Targets.Settings(
-                Flags.threads(line),
-                printed,
-                last(line, DEVICE),
-                BudgetFlags.ALL.stream().anyMatch(line::hasOption)
-                    ? BudgetFlags.budget(line)
-                    : null));
+    Budget budget =
+        BudgetFlags.ALL.stream().anyMatch(line::hasOption) ? BudgetFlags.budget(line) : null;
+    Targets target = Targets.named(target(line));
+    String qpus = last(line, QPUS);
+    if (qpus == null) {
+      return target.open(
+          new Targets.Settings(Flags.threads(line), printed, last(line, DEVICE), budget));
+    }
+    if (target != Targets.VC4 || !qpus.matches("[1-9]|1[0-2]")) {
+      throw new UsageException("--qpus needs --target vc4, and a number from 1 to 12");
+    }
+    return new Vc4Device(
+        Integer.parseInt(qpus), Objects.requireNonNullElse(budget, Vc4Device.USUAL_BUDGET));
   }
 }

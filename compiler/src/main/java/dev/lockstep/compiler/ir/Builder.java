@@ -25,6 +25,8 @@ public final class Builder {
   /** Ids and sizes of work-items are below this. */
   public static final int MAX_EXTENT = 1 << 30;
 
+  private static final int NEAR_FACTS = 64;
+
   private final Arithmetic arithmetic;
   private final Span origin;
   private final Algebra algebra = new Algebra(this);
@@ -329,7 +331,7 @@ public final class Builder {
 
   /** Builds one side of a branch, for {@link #join}. */
   public Region side(Value condition, boolean truth, Supplier<List<Value>> body) {
-    Map<Value, Boolean> facts = facts(condition, truth);
+    Map<Value, Boolean> facts = nearFacts(condition, truth);
     facts.keySet().removeIf(known::containsKey);
     known.putAll(facts);
     scopes.add(new Scope(false));
@@ -340,20 +342,30 @@ public final class Builder {
 
   /** Returns the conditions that follow from one. */
   public static Map<Value, Boolean> facts(Value condition, boolean truth) {
+    return facts(condition, truth, Integer.MAX_VALUE);
+  }
+
+  /** Returns only the first few, since a condition grows with every turn of a flattened loop. */
+  public static Map<Value, Boolean> nearFacts(Value condition, boolean truth) {
+    return facts(condition, truth, NEAR_FACTS);
+  }
+
+  private static Map<Value, Boolean> facts(Value condition, boolean truth, int most) {
     Map<Value, Boolean> facts = new HashMap<>();
-    addFacts(condition, truth, facts);
+    addFacts(condition, truth, facts, most);
     return facts;
   }
 
-  private static void addFacts(Value condition, boolean truth, Map<Value, Boolean> facts) {
-    if (condition.isConstant() || facts.put(condition, truth) != null) {
+  private static void addFacts(
+      Value condition, boolean truth, Map<Value, Boolean> facts, int most) {
+    if (condition.isConstant() || facts.size() == most || facts.put(condition, truth) != null) {
       return;
     }
     if (condition.op() == Op.NOT) {
-      addFacts(condition.operand(0), !truth, facts);
+      addFacts(condition.operand(0), !truth, facts, most);
     } else if (condition.op() == (truth ? Op.AND : Op.OR)) {
-      addFacts(condition.operand(0), truth, facts);
-      addFacts(condition.operand(1), truth, facts);
+      addFacts(condition.operand(0), truth, facts, most);
+      addFacts(condition.operand(1), truth, facts, most);
     }
   }
 

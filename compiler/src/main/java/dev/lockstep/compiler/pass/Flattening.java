@@ -24,6 +24,8 @@ public class Flattening extends Rewriter {
   /** The most turns of one loop that are written out. */
   public static final int MOST_TURNS = 4096;
 
+  private static final int MOST_VALUES = Builder.MAX_VALUES / 8;
+
   /** Holds for the work-items that reach the node at hand. */
   private Value guard;
 
@@ -38,9 +40,15 @@ public class Flattening extends Rewriter {
     return guard.is(1);
   }
 
+  /** Tells whether a loop stays one, with a flat body. It keeps its condition as an effect does. */
+  protected boolean keeps(Node.Loop loop) {
+    return false;
+  }
+
   @Override
   protected void node(Node node) {
-    if (node instanceof Value || !node.regions().isEmpty() || guard.is(1) || isHarmless(node)) {
+    boolean dissolves = node instanceof Node.Loop loop ? !keeps(loop) : node instanceof Node.If;
+    if (node instanceof Value || dissolves || guard.is(1) || isHarmless(node)) {
       super.node(node);
     } else if (node instanceof Node.Check check) {
       out.add(new Node.Check(ifReached(check.holds()), check.message(), check.span()));
@@ -94,11 +102,17 @@ public class Flattening extends Rewriter {
   @Override
   protected List<Value> loop(Node.Loop loop) {
     Value outer = guard;
+    if (keeps(loop)) {
+      guard = out.truth(true);
+      List<Value> results = super.loop(loop);
+      guard = outer;
+      return results;
+    }
     Value inside = out.truth(true);
     List<Value> carried = get(loop.inputs());
     List<Value> results = List.of();
     for (int turn = 0; !inside.is(0); turn++) {
-      if (turn == MOST_TURNS || out.size() > Builder.MAX_VALUES / 2) {
+      if (turn == MOST_TURNS || out.size() > MOST_VALUES) {
         throw endless(loop, turn);
       }
       guard = out.apply(Op.AND, outer, inside);

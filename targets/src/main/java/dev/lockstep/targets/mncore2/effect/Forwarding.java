@@ -188,11 +188,13 @@ final class Forwarding extends Rewriter {
   }
 
   private static boolean mayMeet(Effects.Write store, Access place, Value reached) {
-    Map<Value, Boolean> facts = Builder.facts(reached, true);
-    return !store.place().isApartFrom(place)
-        && Builder.facts(store.guard(), true).entrySet().stream()
-            .allMatch(
-                fact -> fact.getValue().equals(facts.getOrDefault(fact.getKey(), fact.getValue())));
+    if (store.place().isApartFrom(place)) {
+      return false;
+    }
+    Map<Value, Boolean> facts = Builder.nearFacts(reached, true);
+    return Builder.nearFacts(store.guard(), true).entrySet().stream()
+        .allMatch(
+            fact -> fact.getValue().equals(facts.getOrDefault(fact.getKey(), fact.getValue())));
   }
 
   /** Returns what a place holds after a store, which may cover none, some or all of it. */

@@ -146,7 +146,7 @@ final class Group {
     if (operands.contains(destination) && !isLast) {
       return;
     }
-    if (isOperation(result)) {
+    if (canAlsoWrite(result)) {
       alsoWrite(result, destination);
       stored.set(index);
     } else if (result.form instanceof Form.Merge
@@ -155,6 +155,11 @@ final class Group {
       names.put(result, destination);
       stored.set(index);
     }
+  }
+
+  /** Each destination takes a memory's port, and the operation's own name may need one too. */
+  private boolean canAlsoWrite(Term term) {
+    return isOperation(term) && !places.containsKey(term);
   }
 
   private void alsoWrite(Term operation, String place) {
@@ -174,7 +179,7 @@ final class Group {
     if (first.form instanceof Form.Merge && readers(first) == 1) {
       names.put(first, place);
       started.add(term);
-    } else if (isOperation(first)) {
+    } else if (canAlsoWrite(first)) {
       alsoWrite(first, place);
       started.add(term);
     }
