@@ -15,7 +15,8 @@ public final class BudgetFlags {
           "search repeatably for N units, or 0 for a quick answer (default "
               + Budget.DEFAULT_EFFORT
               + ")");
-  private static final Option SEED = Flags.valued(null, "seed", "N", "start the search from seed N");
+  private static final Option SEED =
+      Flags.valued(null, "seed", "N", "start the search from seed N");
   private static final Option TIME =
       Flags.valued(null, "time", "SECONDS", "search for this long, in place of a fixed effort");
 

@@ -22,6 +22,7 @@ public final class MnCore2Commands {
           new AsmCommand(),
           new DisasmCommand(),
           new CheckCommand(),
+          new OptCommand(),
           new RunCommand(),
           new TestcaseCommand(),
           new VendorAssembler(),

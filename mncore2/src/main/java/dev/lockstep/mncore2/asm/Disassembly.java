@@ -18,6 +18,7 @@ import dev.lockstep.mncore2.isa.Program;
 import dev.lockstep.mncore2.isa.Reduction;
 import dev.lockstep.mncore2.isa.Statement;
 import dev.lockstep.mncore2.isa.Step;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +47,7 @@ public record Disassembly(String text, List<Diagnostic> warnings) {
           i += nops - 1;
           continue;
         }
-        StepText line = new StepText(word, step, turnaround, nextRunning(entries, i, step));
+        StepText line = new StepText(word, step, turnaround, readers(entries, i, step));
         String mask =
             step.flow() == Step.Flow.NOP ? standingMask : line.maskStatement().orElse(NO_MASK);
         text.append(mask.equals(standingMask) ? "" : mask + "\n").append(line.text());
@@ -72,14 +73,39 @@ public record Disassembly(String text, List<Diagnostic> warnings) {
     return end - first;
   }
 
-  /** Returns the first step that can read what a step forwards. */
-  private static @Nullable Step nextRunning(List<Program.Entry> entries, int index, Step step) {
-    for (int i = index + 1; step.flow() == Step.Flow.NORMAL && i < entries.size(); i++) {
-      if (entries.get(i).statement() instanceof PeWord word && !word.isNop()) {
-        return word.decode();
+  /**
+   * Spells each statement so that it needs no mask statement, and so that a transfer or a matrix
+   * read is written out wherever its result is used.
+   */
+  public static List<String> inFull(Program program) {
+    List<String> lines = new ArrayList<>();
+    Step.L1Transfer turnaround = null;
+    for (Program.Entry entry : program.entries()) {
+      Statement statement = entry.statement();
+      if (statement instanceof PeWord word) {
+        Step step = word.decode();
+        StepText line =
+            new StepText(word, step, turnaround, readers(program.entries(), lines.size(), step));
+        lines.add(line.standingAlone());
+        turnaround = (step.flow() == Step.Flow.NORMAL && line.sends()) ? step.l1() : turnaround;
+      } else {
+        lines.add(statement instanceof MvWord word ? moveText(word.decode()) : statement.asmLine());
       }
     }
-    return null;
+    return lines;
+  }
+
+  /** Returns the steps that can read what a step forwards. */
+  private static List<PeWord> readers(List<Program.Entry> entries, int index, Step step) {
+    List<PeWord> readers = new ArrayList<>(1);
+    boolean visible = step.flow() == Step.Flow.NORMAL;
+    for (int i = index + 1; visible && i < entries.size(); i++) {
+      if (entries.get(i).statement() instanceof PeWord word && !word.isNop()) {
+        readers.add(word);
+        visible = word.get(PeFields.FLOW) != Step.Flow.NORMAL.code();
+      }
+    }
+    return readers;
   }
 
   private static String moveText(@Nullable Move move) {

@@ -18,6 +18,7 @@ import dev.lockstep.mncore2.isa.Reduction;
 import dev.lockstep.mncore2.isa.Step;
 import dev.lockstep.mncore2.isa.Unit;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -29,20 +30,22 @@ final class StepText {
   private final PeWord word;
   private final Step step;
   private final Step.@Nullable L1Transfer turnaround;
-  private final @Nullable Step next;
+  private final List<PeWord> readers;
+  private boolean masksOnOperands;
   private final StringJoiner expressions = new StringJoiner("; ");
 
   /**
    * Prepares the line.
    *
    * @param turnaround the transfer that last filled the turnaround register
-   * @param next the step that can read this one's forwarded values
+   * @param readers the steps that can read this one's forwarded values
    */
-  StepText(PeWord word, Step step, Step.@Nullable L1Transfer turnaround, @Nullable Step next) {
+  StepText(PeWord word, Step step, Step.@Nullable L1Transfer turnaround, List<PeWord> readers) {
     this.word = word;
     this.step = step;
     this.turnaround = turnaround;
-    this.next = next;
+    this.readers = readers;
+    masksOnOperands = maskStatement().isEmpty();
   }
 
   /** Returns the statement that the word needs, if masks on its operands cannot give its fields. */
@@ -71,6 +74,12 @@ final class StepText {
    */
   boolean sends() {
     return step.l1() != null && step.l1().send() != null && word.get(PeFields.L1_MODE) != 0;
+  }
+
+  /** Spells it for use without a mask statement. It does the same, but may have other bits. */
+  String standingAlone() {
+    masksOnOperands = true;
+    return text();
   }
 
   String text() {
@@ -193,12 +202,18 @@ final class StepText {
   }
 
   private boolean isUsed(Unit unit, Input forward) {
-    return step.flushed() == unit
-        || step.storesFrom(unit)
-        || (next != null
-            && (next.aluReads(forward)
-                || next.mauReads(forward)
-                || next.matrixWriteReads(forward)));
+    boolean used = step.flushed() == unit || step.storesFrom(unit);
+    for (PeWord reader : readers) {
+      Step next = reader.decode();
+      // A bare turnaround read is encoded as a send of `$lbf` in the mode that no send has.
+      boolean sent = next.sends(forward) && reader.get(PeFields.L1_MODE) != 0;
+      used |=
+          sent
+              || next.aluReads(forward)
+              || next.mauReads(forward)
+              || next.matrixWriteReads(forward);
+    }
+    return used;
   }
 
   private void l1(Step.L1Transfer l1) {
@@ -265,7 +280,7 @@ final class StepText {
       if (store.unit() == unit) {
         Step.Access access = store.access();
         text.append(' ').append(access.text());
-        if (store.masked() && maskStatement().isEmpty()) {
+        if (store.masked() && masksOnOperands) {
           boolean wide = access.words() == Chip.BUS_WORDS;
           boolean sized = access.memory() != Memory.T && access.memory() != Memory.MASK_REGISTER;
           text.append(mask())

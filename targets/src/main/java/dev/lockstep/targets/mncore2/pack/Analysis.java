@@ -41,14 +41,19 @@ final class Analysis {
     Tracer tracer = new Tracer(code.instructions(), free);
     values = tracer.values;
     tracer.nodes.reversed().forEach(Analysis::markLive);
+    int gap = 0;
     for (Node node : tracer.nodes) {
+      gap += Math.max(0, node.instruction.gap());
       if (node.live) {
+        node.gap = gap;
+        gap = 0;
         node.number = nodes.size();
         nodes.add(node);
       }
     }
     findWebs();
     nodes.reversed().forEach(Analysis::measureWidths);
+    nodes.reversed().forEach(Copies::addAlternatives);
     countUsers();
   }
 

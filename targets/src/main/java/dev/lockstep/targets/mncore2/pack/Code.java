@@ -41,6 +41,7 @@ public final class Code {
   private @Nullable Span span;
   private String note = "";
   private int names;
+  private int pendingGap;
 
   /** Makes empty code in which the register files, T and the masks are scratch. */
   public Code() {
@@ -98,6 +99,10 @@ public final class Code {
    * expression, or a send and its receive with {@code |} between them.
    */
   public Code add(List<String> alternatives) {
+    if (alternatives.isEmpty() || alternatives.size() > Use.MOST_ALTERNATIVES) {
+      throw new IllegalArgumentException(
+          alternatives.size() + " alternatives are too few or too many");
+    }
     List<List<Expression>> ways = new ArrayList<>();
     for (String alternative : alternatives) {
       List<Expression> way = parse(alternative, "|");
@@ -119,16 +124,12 @@ public final class Code {
     return this;
   }
 
-  /** Adds a copy of bits, by whichever unit is free. */
+  /** Adds a copy of bits, by whichever unit is free. It is no unit's last result. */
   public Code copy(String from, String to) {
-    String byAlu = "lpassa " + from + " " + to;
-    Expression copy = parse(byAlu, "|").getFirst();
-    Input wire = copy.inputs().getFirst().wire();
-    boolean aluOnly = wire != null && wire.isAluOnly();
-    for (Term term : copy.destinations()) {
-      aluOnly |= requireNonNull(term.access()).words() > 2;
-    }
-    return aluOnly ? add(byAlu) : add(byAlu, "l1bmd " + from + " $lbi | l1bmd $lbi " + to);
+    Instruction.@Nullable Issue[] meant = forwarded;
+    add("lpassa " + from + " " + to);
+    forwarded = meant;
+    return this;
   }
 
   /**
@@ -142,14 +143,25 @@ public final class Code {
     List<Instruction.Issue> issues = new ArrayList<>();
     for (Expression expression : parse(text.replace(noForward, "").replace("nop;", ""), ";")) {
       issues.add(issue(expression, false));
+      for (Term input : expression.inputs()) {
+        Input wire = input.wire();
+        if (wire != null && wire.isForward() && forwarded[wire.unit().ordinal()] == null) {
+          throw new UnpackableException(
+              "`" + input.text() + "` is read with no result of its own before it");
+        }
+      }
     }
-    int steps = gap;
+    pendingGap += gap;
     for (List<Instruction.Issue> group : LineOrder.of(issues)) {
-      instructions.add(new Instruction(List.of(group), span, note, steps));
+      instructions.add(new Instruction(List.of(group), span, note, pendingGap));
       note = "";
-      steps = 0;
+      pendingGap = 0;
     }
-    if (!text.contains(noForward)) {
+    boolean runs =
+        !text.startsWith("nop")
+            && issues.stream().noneMatch(issue -> issue.expression().form().isMove());
+    if (runs && !text.contains(noForward)) {
+      forwarded = new Instruction.Issue[forwarded.length];
       follow(issues);
     }
     return this;
@@ -226,13 +238,11 @@ public final class Code {
     }
     ways.forEach(way -> way.add(way.removeLast().writing(direct)));
     addWays(ways);
-    Instruction.@Nullable Issue[] meant = forwarded;
     for (Term term : destinations) {
       if (!term.isIn(Memory.MASK_REGISTER)) {
         copy(value, term.text());
       }
     }
-    forwarded = meant;
   }
 
   private Instruction.Issue issue(Expression expression, boolean late) {

@@ -59,13 +59,13 @@ final class Dependences {
     node.reads.forEach(this::addNeeds);
     node.writes.forEach(this::addNeeds);
     if (node.instruction.gap() != Instruction.NO_GAP) {
-      graph.suggest(op, node.instruction.gap());
+      graph.suggest(op, node.gap);
     }
   }
 
   private void addNeeds(Use use) {
     for (int i = 0; i < use.node.alternatives.size(); i++) {
-      if (use.alternative == Use.EVERY || use.alternative == i) {
+      if (use.isIn(i)) {
         for (Use write : use.writers) {
           if (write.node != use.node) {
             graph.need(use.node.number, i, write.node.number);
@@ -82,7 +82,8 @@ final class Dependences {
     List<Claim> claims = new ArrayList<>();
     for (Node.Part part : node.alternatives.get(index)) {
       int offset = part.offset();
-      for (Claim claim : part.expression().form().claims) {
+      for (Claim claim :
+          part.attachedTo == null ? part.expression().form().claims : List.<Claim>of()) {
         claims.add(new Claim(claim.resource(), offset + claim.offset(), claim.token()));
       }
       if (part.expression().flush() != null) {
@@ -164,20 +165,20 @@ final class Dependences {
   }
 
   private void link(Use from, Use to, int steps) {
-    link(from.node, from.alternative, from.late, to, steps);
+    link(from.node, from.alternatives, from.late, to, steps);
   }
 
-  private void link(Node from, int alternative, boolean late, Use to, int steps) {
+  private void link(Node from, int alternatives, boolean late, Use to, int steps) {
     if (from == to.node) {
       return;
     }
     int[][] table = table(from, to.node);
-    for (int a = 0; a < table.length; a++) {
-      for (int b = 0; b < table[a].length; b++) {
-        if ((alternative == Use.EVERY || alternative == a)
-            && (to.alternative == Use.EVERY || to.alternative == b)) {
-          int latency = (late ? from.lastStep(a) : 0) + steps - to.offset(b);
-          table[a][b] = Math.max(table[a][b], latency);
+    for (int b = 0; b < to.node.alternatives.size(); b++) {
+      Node.Part first = to.node.alternatives.get(b).getFirst();
+      int wait = (first.attachedTo != null && first.inputs.contains(to)) ? 0 : steps;
+      for (int a = 0; a < table.length && to.isIn(b); a++) {
+        if (((alternatives >> a) & 1) != 0) {
+          table[a][b] = Math.max(table[a][b], (late ? from.lastStep(a) : 0) + wait - to.offset(b));
         }
       }
     }

@@ -14,6 +14,10 @@ final class Feed {
   final Use use;
   final int offset;
   final boolean takesBus;
+
+  /** Whether it is no other input than the ALU's first, which alone sees the matrix reads. */
+  final boolean aluFirst;
+
   final int valueSteps;
 
   /** For each of the use's writers, the steps after which its web can be read. */
@@ -60,6 +64,12 @@ final class Feed {
     this.use = use;
     offset = use.offset(alternative);
     takesBus = use.takesBus();
+    boolean first = true;
+    for (Node.Part part : use.node.alternatives.get(alternative)) {
+      int last = part.inputs.lastIndexOf(use);
+      first &= last < 0 || (last == 0 && part.expression().form().unit == Unit.ALU);
+    }
+    aluFirst = first;
     valueSteps = use.valueSteps();
     webSteps = new int[use.web == null ? 0 : use.writers.size()];
     Arrays.setAll(webSteps, i -> use.registerSteps(use.writers.get(i)));

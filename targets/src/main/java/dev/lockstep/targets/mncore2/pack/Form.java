@@ -6,8 +6,10 @@ import dev.lockstep.mncore2.asm.Assembler;
 import dev.lockstep.mncore2.check.Touch;
 import dev.lockstep.mncore2.isa.AluOp;
 import dev.lockstep.mncore2.isa.Chip;
+import dev.lockstep.mncore2.isa.L1Mode;
 import dev.lockstep.mncore2.isa.L1bSet;
 import dev.lockstep.mncore2.isa.L2Form;
+import dev.lockstep.mncore2.isa.MauOp;
 import dev.lockstep.mncore2.isa.Memory;
 import dev.lockstep.mncore2.isa.Move;
 import dev.lockstep.mncore2.isa.MvFields;
@@ -50,6 +52,15 @@ final class Form {
   boolean turnsAround;
   boolean waits;
   boolean immediate;
+
+  /** Whether it gives its one input, as it is or {@link #normalises normalised}. */
+  boolean passes;
+
+  /** Whether it sends one long word to the turnaround register alone, to come back unchanged. */
+  boolean sendsPlainly;
+
+  /** The precision of a result of the MAU that {@code vpassa} would leave as it is. */
+  @Nullable Precision normalises;
 
   /** Whether the assembler wants all destinations at double width. */
   boolean wideOnly;
@@ -106,6 +117,7 @@ final class Form {
   private void alu(Step.Alu alu) {
     unit = Unit.ALU;
     hold(Ports.ALU);
+    passes = alu.op() == AluOp.PASSA;
     immediate = alu.op() == AluOp.IMMEDIATE;
     if (immediate) {
       hold(Ports.addresses(Memory.LM0));
@@ -121,6 +133,11 @@ final class Form {
   private void mau(Step.Mau mau) {
     unit = Unit.MAU;
     hold(Ports.MAU);
+    boolean plain =
+        !mau.narrow()
+            && (mau.precision() == Precision.DOUBLE || mau.precision() == Precision.SINGLE);
+    normalises = plain ? mau.precision() : null;
+    passes = plain && MauOp.of(mau) == MauOp.VECTOR_PASS;
     sharePrecision(mau.precision());
     usedWords.add(factorWords(mau.a(), mau.precision()));
     if (mau.b() != null) {
@@ -171,6 +188,8 @@ final class Form {
     sends = send != null && !turnsAround;
     if (send != null && sends) {
       hold(Ports.FROM_PES, Ports.TURNAROUND);
+      sendsPlainly =
+          transfer.mode() == L1Mode.DISTRIBUTE && transfer.rotation() == 0 && !transfer.addressed();
       boolean wide = !send.source().converted() && (send.narrow() || transfer.doubleWidth());
       usedWords.add(wide ? Chip.BUS_WORDS : 2);
     } else {

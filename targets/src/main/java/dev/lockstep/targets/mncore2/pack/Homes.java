@@ -58,7 +58,7 @@ final class Homes {
     for (Use use : uses) {
       for (Use other : use.reach.writes() ? List.<Use>of() : use.node.reads) {
         Integer file = files.get(other.value == null ? other.web : other.value);
-        if (file != null && other.alternative == use.alternative && other.isData()) {
+        if (file != null && (other.alternatives & use.alternatives) != 0 && other.isData()) {
           rivals[file]++;
         }
       }

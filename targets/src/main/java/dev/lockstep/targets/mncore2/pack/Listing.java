@@ -6,8 +6,12 @@ import dev.lockstep.compiler.schedule.Reservations;
 import dev.lockstep.compiler.schedule.Schedule;
 import dev.lockstep.mncore2.isa.Chip;
 import dev.lockstep.mncore2.isa.Memory;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 
 /** Spells a schedule, with the routes and cells that its placer has chosen. */
@@ -19,6 +23,9 @@ final class Listing {
 
   /** The MVs before each step, and after the last. */
   private final List<List<Line>> moves = new ArrayList<>();
+
+  /** By value, the copies that take no unit. */
+  private final Map<Value, List<Node.Part>> attached = new HashMap<>();
 
   private Listing(StepPlacer placer) {
     this.placer = placer;
@@ -33,11 +40,16 @@ final class Listing {
       listing.steps.add(step);
       listing.moves.add(new ArrayList<>());
     }
-    for (Node node : analysis.nodes) {
-      int alternative = schedule.alternative(node.number);
-      if (alternative != Schedule.SKIPPED) {
-        listing.add(node, alternative, schedule.time(node.number));
+    List<Node> issued = new ArrayList<>(analysis.nodes);
+    issued.removeIf(node -> schedule.alternative(node.number) == Schedule.SKIPPED);
+    for (Node node : issued) {
+      Node.Part part = node.alternatives.get(schedule.alternative(node.number)).getFirst();
+      if (part.attachedTo != null) {
+        listing.attached.computeIfAbsent(part.attachedTo, _ -> new ArrayList<>()).add(part);
       }
+    }
+    for (Node node : issued) {
+      listing.add(node, schedule.alternative(node.number), schedule.time(node.number));
     }
     placer.router.relays().forEach(listing::add);
     List<Line> lines = new ArrayList<>();
@@ -58,7 +70,7 @@ final class Listing {
       Form form = part.expression().form();
       if (form.waits) {
         line.wait = text(part, alternative);
-      } else {
+      } else if (part.attachedTo == null) {
         line.expressions.add(text(part, alternative));
       }
       if (!form.reaches.isEmpty()) {
@@ -82,9 +94,8 @@ final class Listing {
 
   private String text(Node.Part part, int alternative) {
     Expression expression = part.expression();
-    String mask = part.gate == null ? "" : part.gate.text(placer.maskEntry(part, part.gate));
     StringBuilder text = new StringBuilder(expression.mnemonic());
-    text.append(expression.flush() == null ? "" : mask).append(expression.before());
+    text.append(expression.flush() == null ? "" : mask(part)).append(expression.before());
     for (int i = 0; i < part.inputs.size(); i++) {
       Term term = expression.inputs().get(i);
       Use input = part.inputs.get(i);
@@ -94,13 +105,22 @@ final class Listing {
     }
     text.append(expression.after());
     if (part.result != null) {
-      text.append(' ').append(destinations(part.result, mask));
+      StringJoiner places = new StringJoiner(" ").setEmptyValue(Term.NOWHERE);
+      for (Deque<Node.Part> left = new ArrayDeque<>(List.of(part)); !left.isEmpty(); ) {
+        Node.Part writer = left.remove();
+        addDestinations(requireNonNull(writer.result), mask(writer), places);
+        left.addAll(attached.getOrDefault(writer.result, List.of()));
+      }
+      text.append(' ').append(places);
     }
     return text.toString();
   }
 
-  private String destinations(Value value, String mask) {
-    StringJoiner places = new StringJoiner(" ").setEmptyValue(Term.NOWHERE);
+  private String mask(Node.Part part) {
+    return part.gate == null ? "" : part.gate.text(placer.maskEntry(part, part.gate));
+  }
+
+  private void addDestinations(Value value, String mask, StringJoiner places) {
     Storage storage = placer.storage;
     for (Use write : value.writes) {
       Web web = requireNonNull(write.web);
@@ -117,7 +137,6 @@ final class Listing {
         places.add(Feed.Source.place(memory, value.stored(), storage.address(value, memory)));
       }
     }
-    return places.toString();
   }
 
   /** Returns the text of some lines, with the comments in one column. */

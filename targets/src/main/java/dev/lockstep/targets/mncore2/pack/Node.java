@@ -23,6 +23,9 @@ final class Node {
 
   boolean live;
 
+  /** Its instruction's gap, with those of the dead ones before it. */
+  int gap;
+
   /** Whether a receive in another instruction takes what it sends. */
   boolean isReceived;
 
@@ -41,6 +44,9 @@ final class Node {
 
     /** The instruction that fills the turnaround register for it, if that is another. */
     @Nullable Node sender;
+
+    /** For a copy that takes no unit, the value whose own expression gets its destinations. */
+    @Nullable Value attachedTo;
 
     Part(Instruction.Issue issue) {
       this.issue = issue;

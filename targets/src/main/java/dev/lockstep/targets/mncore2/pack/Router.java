@@ -87,7 +87,7 @@ final class Router {
     int time = start + feed.offset;
     boolean relaying = desperate || !Hint.shunsRelays(hint);
     return (turn == 0 && Hint.prefersRelays(hint) && relay(feed, time))
-        || fetch(feed, time, feed.use.aluFirst, feed.use.isIndex)
+        || fetch(feed, time, feed.aluFirst, feed.use.isIndex)
         || (relaying && relay(feed, time));
   }
 

@@ -65,7 +65,9 @@ final class StepPlacer implements Placer {
     feeds[node.number] = new Feed[node.alternatives.size()][];
     for (int i = 0; i < node.alternatives.size(); i++) {
       Set<Use> inputs = new LinkedHashSet<>();
-      node.alternatives.get(i).forEach(part -> inputs.addAll(part.inputs));
+      node.alternatives.get(i).stream()
+          .filter(part -> part.attachedTo == null)
+          .forEach(part -> inputs.addAll(part.inputs));
       node.writes.forEach(write -> inputs.add(write.index));
       inputs.remove(null);
       List<Feed> list = new ArrayList<>();
@@ -150,7 +152,11 @@ final class StepPlacer implements Placer {
 
   /** Sees to a part's mask and its turnaround, and to what no reservation table can say. */
   private boolean fits(Node.Part part, int time) {
-    Unit unit = part.expression().form().unit;
+    Value source = part.attachedTo;
+    if (source != null && placed.ends()[source.node.number] != time) {
+      return false;
+    }
+    Unit unit = source == null ? part.expression().form().unit : placed.units()[source.number];
     if (part.result != null && unit != null) {
       placed.units()[part.result.number] = unit;
     }

@@ -70,11 +70,7 @@ final class Tracer {
     }
     Map<String, Use> distinct = new HashMap<>();
     for (Term term : expression.inputs()) {
-      Use input = distinct.computeIfAbsent(term.place(), _ -> input(node, part, term));
-      if (input != null) {
-        input.aluFirst &= form.unit == Unit.ALU && part.inputs.isEmpty();
-      }
-      part.inputs.add(input);
+      part.inputs.add(distinct.computeIfAbsent(term.place(), _ -> input(node, part, term)));
     }
     Node sender = owners.get(issue.sender());
     part.sender = sender == node ? null : sender;
@@ -91,7 +87,8 @@ final class Tracer {
     }
     part.result = value;
     part.gate = expression.flush();
-    value.words = Math.max(value.words, expression.form().wideOnly ? Chip.BUS_WORDS : 2);
+    value.wideOnly |= expression.form().wideOnly;
+    value.words = value.wideOnly ? Chip.BUS_WORDS : 2;
     value.uniform &= expression.form().unit == Unit.ALU && part.gate == null;
     for (Term input : expression.inputs()) {
       value.uniform &= input.wire() != null && !input.wire().isForward();
@@ -101,7 +98,7 @@ final class Tracer {
       if (first) {
         Use write = new Use(node, Use.EVERY, true, expression.form(), reach(term, true), term);
         write.value = value;
-        write.index = index(node, Use.EVERY, write);
+        write.index = index(node, write);
         value.writes.add(write);
         node.writes.add(write);
       }
@@ -121,7 +118,7 @@ final class Tracer {
     Input wire = term.wire();
     if (wire == null) {
       Use read = read(node, part, reach(term, false), term);
-      read.index = index(node, read.alternative, read);
+      read.index = index(node, read);
       return read;
     }
     Node.Part producer =
@@ -135,18 +132,21 @@ final class Tracer {
   }
 
   private static Use read(Node node, Node.Part part, Reach reach, @Nullable Term term) {
-    int alternative = node.alternatives.size() - 1;
-    Use read = new Use(node, alternative, part.issue.late(), part.expression().form(), reach, term);
+    int alternative = 1 << (node.alternatives.size() - 1);
+    // A mask is read where the result is written.
+    boolean late = part.issue.late() || (term != null && term.isIn(Memory.MASK_REGISTER));
+    Use read = new Use(node, alternative, late, part.expression().form(), reach, term);
     node.reads.add(read);
     return read;
   }
 
-  private static @Nullable Use index(Node node, int alternative, Use indexed) {
+  private static @Nullable Use index(Node node, Use indexed) {
     if (!indexed.access().indirect()) {
       return null;
     }
     Use index =
-        new Use(node, alternative, indexed.late, indexed.form, Reach.of(INDEX, false), INDEX);
+        new Use(
+            node, indexed.alternatives, indexed.late, indexed.form, Reach.of(INDEX, false), INDEX);
     index.isIndex = true;
     index.usedWords = 2;
     node.reads.add(index);

@@ -2,7 +2,7 @@ package dev.lockstep.targets.mncore2.pack;
 
 /** Code is legal, but relies on something that the packer has no model of. */
 public final class UnpackableException extends IllegalArgumentException {
-  UnpackableException(String reason) {
+  public UnpackableException(String reason) {
     super(reason);
   }
 }

@@ -15,8 +15,12 @@ final class Use {
   /** A write belongs to all alternatives of its operation. */
   static final int EVERY = -1;
 
+  static final int MOST_ALTERNATIVES = Integer.SIZE;
+
   final Node node;
-  final int alternative;
+
+  /** The alternatives that have it, one bit each. */
+  int alternatives;
 
   /** Whether it happens in the last step of its alternative. */
   final boolean late;
@@ -51,15 +55,12 @@ final class Use {
   /** How many words of each cycle a read needs. */
   int usedWords;
 
-  /** Whether a read is no other input than the ALU's first, which alone sees the matrix reads. */
-  boolean aluFirst = true;
-
   /** A member of its set in the search for webs. */
   Use parent = this;
 
-  Use(Node node, int alternative, boolean late, Form form, Reach reach, @Nullable Term term) {
+  Use(Node node, int alternatives, boolean late, Form form, Reach reach, @Nullable Term term) {
     this.node = node;
-    this.alternative = alternative;
+    this.alternatives = alternatives;
     this.late = late;
     this.form = form;
     this.reach = reach;
@@ -69,6 +70,10 @@ final class Use {
   /** Returns the access as written. A forwarding input has the whole bus. */
   Step.Access access() {
     return (term == null || term.access() == null) ? Term.WHOLE_BUS : term.access();
+  }
+
+  boolean isIn(int alternative) {
+    return ((alternatives >> alternative) & 1) != 0;
   }
 
   @Nullable Gate gate() {

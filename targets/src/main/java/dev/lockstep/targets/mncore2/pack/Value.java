@@ -23,6 +23,9 @@ final class Value {
   /** The words in each cycle that a copy needs. */
   int words = 2;
 
+  /** Whether the assembler wants all its destinations at double width. */
+  boolean wideOnly;
+
   /** Whether all cycles give the same. */
   boolean uniform = true;
 

@@ -1,0 +1,195 @@
+package dev.lockstep.targets.mncore2.opt;
+
+import dev.lockstep.compiler.schedule.Budget;
+import dev.lockstep.core.Diagnostics;
+import dev.lockstep.core.InputException;
+import dev.lockstep.core.Source;
+import dev.lockstep.mncore2.asm.AsmReader;
+import dev.lockstep.mncore2.asm.Assembler;
+import dev.lockstep.mncore2.asm.Disassembly;
+import dev.lockstep.mncore2.check.HazardChecker;
+import dev.lockstep.mncore2.isa.Move;
+import dev.lockstep.mncore2.isa.MvWord;
+import dev.lockstep.mncore2.isa.PeFields;
+import dev.lockstep.mncore2.isa.PeWord;
+import dev.lockstep.mncore2.isa.Program;
+import dev.lockstep.mncore2.isa.Statement;
+import dev.lockstep.mncore2.judge.Testcase;
+import dev.lockstep.targets.mncore2.pack.Code;
+import dev.lockstep.targets.mncore2.pack.Packer;
+import dev.lockstep.targets.mncore2.pack.UnpackableException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Packs a hand-written program anew. Its meaning is what it would do with enough nops between all
+ * lines. See docs/mncore2-opt.md.
+ */
+public final class Shortener {
+  /** The most words, other than nops, that are moved. Longer programs only have their nops set. */
+  public static final int MAX_WORDS = 200_000;
+
+  private final Source source;
+  private final Program program;
+  private final List<Program.Entry> entries;
+  private final List<String> spelled;
+  private final int[] nops;
+  private final @Nullable Testcase testcase;
+  private final boolean dropsWaits;
+
+  private Shortener(Source source, Program program, @Nullable Testcase testcase, boolean contest) {
+    this.source = source;
+    this.program = program;
+    this.testcase = testcase;
+    entries = program.entries();
+    spelled = Disassembly.inFull(program);
+    nops = Spacing.nopsBefore(entries);
+    dropsWaits = waitsOnlyForItself(contest);
+  }
+
+  /**
+   * Returns a legal program that computes the same, and is no longer than a legal original.
+   *
+   * @param testcase if given, only its outputs need be the same, and otherwise all memory
+   * @param contest whether MVs count as over when they are issued, so that waits for them can go
+   * @throws InputException if the program has mistakes other than missing nops
+   */
+  public static Shortened shorten(
+      Source given, @Nullable Testcase testcase, boolean contest, Budget budget) {
+    Source source =
+        AsmReader.reads(given)
+            ? Source.of(given.name(), Disassembly.of(AsmReader.read(given)).text())
+            : given;
+    Diagnostics hazards = new Diagnostics(Set.of(HazardChecker.RULE));
+    Program program = Assembler.assemble(source, Assembler.Comments.KEEP, hazards);
+    boolean legal = hazards.waived().isEmpty();
+    String best = Spacing.respaced(source, program);
+    if (legal && lines(best) >= lines(program)) {
+      best =
+          IntStream.rangeClosed(1, source.lineCount())
+              .mapToObj(line -> source.line(line) + "\n")
+              .collect(Collectors.joining());
+    }
+    String obstacle = null;
+    try {
+      String packed = new Shortener(source, program, testcase, contest).pack(budget);
+      best = lines(packed) < lines(best) ? packed : best;
+    } catch (UnpackableException unpackable) {
+      obstacle = unpackable.getMessage();
+    }
+    return new Shortened(best, lines(program), lines(best), legal, obstacle);
+  }
+
+  private static int lines(Program program) {
+    return program.peWords() + program.mvWords();
+  }
+
+  /** Counts the lines of a text, and holds it to all of the assembler's rules. */
+  private static int lines(String text) {
+    Source source = Source.of("<shortened>", text);
+    return lines(Assembler.assemble(source, 1, source.lineCount(), Assembler.Comments.DROP));
+  }
+
+  static boolean isWord(Statement statement) {
+    return statement instanceof PeWord || statement instanceof MvWord;
+  }
+
+  /**
+   * Tells whether no wait need stay: there are none, or the contest lets off all that there are.
+   */
+  private boolean waitsOnlyForItself(boolean contest) {
+    Set<Integer> running = new HashSet<>();
+    for (Program.Entry entry : entries) {
+      Move move = entry.statement().move();
+      int tag = entry.statement() instanceof PeWord word ? word.get(PeFields.WAIT_TAG) : 0;
+      if (move != null && move.tag() != 0 && !contest) {
+        return false;
+      }
+      running.add(move == null ? 0 : move.tag());
+      if (tag != 0 && !running.remove(tag)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Packs the stretches between debug statements, which must see the memory that they saw. */
+  private String pack(Budget budget) {
+    if (entries.stream().filter(entry -> !Spacing.isBareNop(entry.statement())).count()
+        > MAX_WORDS) {
+      throw new UnpackableException("it has more than " + MAX_WORDS + " words");
+    }
+    StringBuilder text = new StringBuilder();
+    for (int line = 1; line <= source.lineCount() && isComment(source.line(line)); line++) {
+      text.append(source.line(line)).append('\n');
+    }
+    int start = 0;
+    for (int end = 0; end <= entries.size(); end++) {
+      if (end < entries.size() && (testcase != null || isWord(entries.get(end).statement()))) {
+        continue;
+      }
+      if (end > start) {
+        text.append(pack(start, end, budget.part((double) (end - start) / entries.size())));
+      }
+      text.append(end < entries.size() ? source.line(entries.get(end).line()).strip() + "\n" : "");
+      start = end + 1;
+    }
+    Source joined = Source.of("<shortened>", text + "nop/0\n");
+    Diagnostics hazards = new Diagnostics(Set.of(HazardChecker.RULE));
+    Program words = Assembler.assemble(joined, Assembler.Comments.KEEP, hazards);
+    return hazards.waived().isEmpty()
+        ? text.toString()
+        : Spacing.respaced(Source.of(joined.name(), text.toString()), words);
+  }
+
+  private static boolean isComment(String line) {
+    return line.substring(0, Assembler.codeEnd(line)).isBlank();
+  }
+
+  private String pack(int start, int end, Budget budget) {
+    if (testcase != null) {
+      try {
+        return pack(Survivors.outputsOf(testcase, program), start, end, budget);
+      } catch (InputException _) {
+        // With registers of the packer's own choice it got stuck; the author's are known to do.
+      }
+    }
+    try {
+      return pack(Survivors.everything(), start, end, budget);
+    } catch (InputException stuck) {
+      throw new UnpackableException(
+          "line "
+              + stuck.diagnostics().getFirst().span().line()
+              + " shares its step in a way that the packer cannot repeat");
+    }
+  }
+
+  private String pack(Code code, int start, int end, Budget budget) {
+    int gap = 0;
+    for (int i = start; i < end; i++) {
+      Program.Entry entry = entries.get(i);
+      Statement statement = entry.statement();
+      gap += nops[i];
+      if (statement.move() != null
+          || (statement instanceof PeWord && !Spacing.isBareNop(statement))) {
+        String written = source.line(entry.line());
+        String comment =
+            written.substring(Math.min(written.length(), Assembler.codeEnd(written) + 1));
+        code.at(entry.span()).note(comment).line(withoutWaits(spelled.get(i)), gap);
+        gap = statement instanceof PeWord ? 1 : 0;
+      }
+    }
+    return (dropsWaits ? Packer.pack(code, true, budget) : Packer.packAsTagged(code, budget))
+        .text();
+  }
+
+  private String withoutWaits(String line) {
+    return (dropsWaits && (line.contains("wait") || line.startsWith("mv")))
+        ? line.replaceFirst(" wait i\\w+|(?<=/n\\d{1,5})i\\p{XDigit}{2}", "")
+        : line;
+  }
+}
