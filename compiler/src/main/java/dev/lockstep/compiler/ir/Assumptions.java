@@ -11,6 +11,7 @@ import java.util.Map;
  */
 public final class Assumptions {
   private static final double LOOSENESS = 0x1p-20;
+  private static final double TINY = 0x1p-100;
 
   private final Arithmetic arithmetic;
   private final Map<Value, Bounds> promised = new HashMap<>();
@@ -98,6 +99,28 @@ public final class Assumptions {
   }
 
   private Bounds derived(Value value) {
+    Value.Call call = value.call();
+    Bounds called = call == null ? Bounds.ANY : called(call, value.type());
+    return called.isFinite() ? called : computed(value);
+  }
+
+  private Bounds called(Value.Call call, Type type) {
+    Bounds x = of(call.argument());
+    if (!(x.isFinite()
+        || (call.function().startsWith("exp") && x.high() < Double.POSITIVE_INFINITY))) {
+      return Bounds.ANY;
+    }
+    return switch (call.function()) {
+      case "floor" -> new Bounds(Math.floor(x.low()), Math.floor(x.high()), true);
+      case "exp" -> loosened(type, Math.exp(x.low()), Math.exp(x.high()));
+      case "exp2" -> loosened(type, Math.pow(2, x.low()), Math.pow(2, x.high()));
+      case "log" -> loosened(type, Math.log(x.low()), Math.log(x.high()));
+      case "sin", "cos", "tanh" -> loosened(type, -1, 1);
+      default -> Bounds.ANY;
+    };
+  }
+
+  private Bounds computed(Value value) {
     return switch (value.op()) {
       case CONSTANT -> {
         double number = value.type().decode(value.bits());
@@ -148,13 +171,16 @@ public final class Assumptions {
   /** A target's quotients and roots may be a few places off, and so not quite monotonic. */
   private Bounds loosened(Value value) {
     Bounds near = corners(value);
-    double low = near.low() * (1 - Math.signum(near.low()) * LOOSENESS);
-    double high = near.high() * (1 + Math.signum(near.high()) * LOOSENESS);
+    return loosened(value.type(), near.low(), near.high());
+  }
+
+  private static Bounds loosened(Type type, double low, double high) {
+    // Where a result is tiny, a target may give 0.
+    double lower = Math.abs(low) < TINY ? Math.min(0, low * 2) : low - Math.abs(low) * LOOSENESS;
+    double higher =
+        Math.abs(high) < TINY ? Math.max(0, high * 2) : high + Math.abs(high) * LOOSENESS;
     Bounds loose =
-        new Bounds(
-            value.type().decode(value.type().encode(low)),
-            value.type().decode(value.type().encode(high)),
-            false);
+        new Bounds(type.decode(type.encode(lower)), type.decode(type.encode(higher)), false);
     return loose.isFinite() ? loose : Bounds.ANY;
   }
 

@@ -18,6 +18,10 @@ public final class Value implements Node {
   private final int depth;
   private final Span span;
   private Range range;
+  private @Nullable Call call;
+
+  /** A function of the library, of one float. */
+  public record Call(String function, Value argument) {}
 
   Value(
       int id,
@@ -87,6 +91,18 @@ public final class Value implements Node {
   /** Returns a place on the source line that first needed it, or else the kernel's name. */
   public Span span() {
     return span;
+  }
+
+  /** Returns the call that it is the result of, which a target may know a better way to make. */
+  public @Nullable Call call() {
+    return call;
+  }
+
+  /** Notes that it is the result of a call, unless it was there before the argument. */
+  public void resultOf(String function, Value argument) {
+    if (!isLeaf() && id > argument.id && type.isFloat() && argument.type == type) {
+      call = new Call(function, argument);
+    }
   }
 
   /** Adds to what is known of it everywhere. */

@@ -79,6 +79,10 @@ public class Rewriter {
     if (copy.type().isInteger() && keepsRanges()) {
       copy.narrow(old.range());
     }
+    Value.Call call = old.call();
+    if (call != null && isCopied(call.argument())) {
+      copy.resultOf(call.function(), get(call.argument()));
+    }
     copies[old.id()] = copy;
   }
 

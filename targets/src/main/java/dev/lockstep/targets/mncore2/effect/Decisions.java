@@ -48,6 +48,10 @@ public final class Decisions {
         out.at(value.span());
         simple = operands.length == 0 ? value : out.make(value.op(), value.type(), operands);
       }
+      Value.Call call = value.call();
+      if (call != null) {
+        simple.resultOf(call.function(), simplified(call.argument()));
+      }
       done.put(value, effects.like(value, simple));
     }
     return simple;

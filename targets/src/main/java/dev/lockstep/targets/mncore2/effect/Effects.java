@@ -130,6 +130,10 @@ public final class Effects {
       if (copy.op() == Op.CONVERT && copy.type().isInteger()) {
         known.narrow(copy);
       }
+      Value.Call call = value.call();
+      if (call != null) {
+        copy.resultOf(call.function(), substituted(call.argument(), replacements));
+      }
       replacements.put(value, copy);
     }
     return copy;

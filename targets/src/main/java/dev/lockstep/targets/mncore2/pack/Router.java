@@ -1,5 +1,6 @@
 package dev.lockstep.targets.mncore2.pack;
 
+
 import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.compiler.schedule.Claim;

@@ -215,7 +215,10 @@ final class Reals {
   /** Returns the floor, unless the value might be a zero with other bits set, which it keeps. */
   @Nullable Term floor(Value x) {
     Term term = in.term(x);
-    return term.form instanceof Form.Mau
+    if (term.isAlu(AluOp.FLOOR)) {
+      return term;
+    }
+    return (term.form instanceof Form.Mau || in.isNumeric())
         ? net.alu(AluOp.FLOOR, Translation.precision(x), term)
         : null;
   }

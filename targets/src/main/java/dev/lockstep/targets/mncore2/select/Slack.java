@@ -64,15 +64,17 @@ final class Slack {
 
   private void passOn(Value value) {
     double weight = weight(value);
+    // A library function's own steps are left as they are.
+    boolean isCall = Approximations.covers(value);
     for (int i = 0; i < value.inputs().size(); i++) {
-      add(value.operand(i), weight * slope(value, i));
+      add(value.operand(i), isCall ? NONE : weight * slope(value, i));
     }
     if (value.op() != Op.SELECT || seenAsBits.contains(value)) {
       seenAsBits.addAll(value.inputs());
     }
-    if (weight != NONE && value.op().arity() > 0 && value.op() != Op.SELECT) {
+    if (weight != NONE && value.op().arity() > 0 && (value.op() != Op.SELECT || isCall)) {
       rounding += weight * lastPlace(value.type(), known.of(value).magnitude());
-      approximations += value.op().cost() > 1 ? 1 : 0;
+      approximations += (isCall || value.op().cost() > 1) ? 1 : 0;
     }
   }
 
@@ -97,6 +99,16 @@ final class Slack {
     return value.type().isFloat() && !seenAsBits.contains(value);
   }
 
+  /** Tells whether a value counts only within some tolerance. */
+  boolean isTolerated(Value value) {
+    return weight(value) != NONE;
+  }
+
+  /** Tells whether an error is as nothing beside the tolerance. */
+  boolean ignores(Value value, double error) {
+    return error * weight(value) * operations < FOR_REORDERING;
+  }
+
   /** Returns the error that an approximation of a costly operation may have. */
   double allowance(Value value) {
     double left = FOR_APPROXIMATIONS - rounding;
@@ -106,7 +118,6 @@ final class Slack {
   /** Tells whether a value may be computed in another order, from terms up to some size. */
   boolean allowsReordering(Value value, double magnitude) {
     return rounding < FOR_APPROXIMATIONS
-        && REORDERED_PLACES * lastPlace(value.type(), magnitude) * weight(value) * operations
-            < FOR_REORDERING;
+        && ignores(value, REORDERED_PLACES * lastPlace(value.type(), magnitude));
   }
 }

@@ -86,6 +86,10 @@ final class Translation {
     if (value.type() == Type.BOOL) {
       return conditions.word(value);
     }
+    Term call = value.call() == null ? null : call(value, value.call());
+    if (call != null) {
+      return call;
+    }
     return switch (value.op()) {
       case CONSTANT -> net.constant(precision(value), value.bits());
       case BITCAST -> term(value.operand(0));
@@ -93,6 +97,20 @@ final class Translation {
       case CONVERT, ZERO_EXTEND -> convert(value);
       default -> value.type().isFloat() ? reals.operation(value) : wholes.operation(value);
     };
+  }
+
+  private @Nullable Term call(Value value, Value.Call call) {
+    if (!uses.containsKey(call.argument())) {
+      return null;
+    }
+    return call.function().equals("floor")
+        ? reals.floor(call.argument())
+        : new Approximations(this).of(value, call);
+  }
+
+  /** Tells whether results are compared as numbers. Then no input is a zero with other bits set. */
+  boolean isNumeric() {
+    return formula.results().stream().anyMatch(result -> result.tolerance() >= 0);
   }
 
   private Term read(int number, Formula.Source source) {
