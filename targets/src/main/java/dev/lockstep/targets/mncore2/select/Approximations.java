@@ -81,7 +81,7 @@ final class Approximations {
     double allowance = in.slack.allowance(value);
     if (range.high() * twos > MOST_POWER
         || (range.low() * twos < -MOST_POWER
-            && !in.slack.ignores(value, Math.scalb(1.0, -MOST_POWER)))) {
+            && !in.slack.spend(value, Math.scalb(1.0, -MOST_POWER)))) {
       return null;
     }
     // The multiple that is taken away is rounded, and so is the logarithm of 2.

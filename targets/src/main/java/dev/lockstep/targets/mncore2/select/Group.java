@@ -235,23 +235,16 @@ final class Group {
     if (immediate != null) {
       heads.add(immediate);
     }
-    Precision format =
-        (term.form instanceof Form.Mau mau && !mau.narrow() && mau.precision() != Precision.HALF)
-            ? mau.precision()
-            : number;
-    heads.addAll(copies(name(term), flush, format));
+    heads.addAll(copies(name(term), flush, number));
     code.add(heads.stream().map(head -> head + " " + place).toArray(String[]::new));
   }
 
-  /** The MAU changes the bits of anything but its own results, so it needs a format's leave. */
-  private static List<String> copies(String source, String flush, @Nullable Precision format) {
-    List<String> heads = new ArrayList<>();
-    heads.add("lpassa" + flush + " " + source);
-    if (format != null) {
-      heads.add(format.floatLetter() + "vpassa" + flush + " " + source);
-    }
-    heads.add("l1bmd " + source + " $lbi | l1bmd" + flush + " $lbi");
-    return heads;
+  /** The packer finds the other ways to copy bits. A mere number may also pass through the MAU. */
+  private static List<String> copies(String source, String flush, @Nullable Precision number) {
+    String byAlu = "lpassa" + flush + " " + source;
+    return number == null
+        ? List.of(byAlu)
+        : List.of(byAlu, number.floatLetter() + "vpassa" + flush + " " + source);
   }
 
   private void add(Term term, List<String> heads, String outputs) {

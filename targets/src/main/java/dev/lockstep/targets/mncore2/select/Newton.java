@@ -118,9 +118,14 @@ final class Newton {
         : net.fma(precision, net.fma(precision, minus(root), plus(root), plus(x)), slope, root);
   }
 
+  /** Has a step to spare, since for a tiny number the last correction underflows. */
+  Term fullRoot(Term x) {
+    return root(x, steps() + 2);
+  }
+
   /** Takes the root of any float. That of a negative one has the bits of the host's NaN. */
   Term squareRoot(Term x) {
     Term natural = net.flags(net.vector(MauOp.VECTOR_PASS, precision, false, plus(x)));
-    return net.merge(natural, root(x, steps() + 1), net.real(precision, Double.NaN));
+    return net.merge(natural, fullRoot(x), net.real(precision, Double.NaN));
   }
 }

@@ -129,9 +129,7 @@ final class Reals {
         isModeratePowerOfTwo(number(x))
             && isModerate(Math.abs(shifted.constant()))
             && isModerate(terms);
-    return (isExact
-            || (in.slack.allowsReordering(whole, terms * size(x))
-                && in.slack.allowsReordering(sum, terms)))
+    return (isExact || in.slack.allowsReordering(whole, terms * size(x)))
         && in.choices.allow("multiply out");
   }
 
@@ -165,14 +163,12 @@ final class Reals {
 
   private Term root(Value value, Value x) {
     Newton newton = new Newton(net, Translation.precision(value));
-    for (int steps = 0; steps <= newton.steps(); steps++) {
+    for (int steps = 0; steps <= newton.steps() && in.known.of(x).low() > 1 / MODERATE; steps++) {
       if (isCloseEnough(value, Newton.rootError(steps))) {
         return newton.root(in.term(x), steps);
       }
     }
-    return in.known.of(x).low() >= 0
-        ? newton.root(in.term(x), newton.steps() + 1)
-        : newton.squareRoot(in.term(x));
+    return in.known.of(x).low() >= 0 ? newton.fullRoot(in.term(x)) : newton.squareRoot(in.term(x));
   }
 
   /** Tells whether a relative error, and that of a few roundings, is within a value's slack. */

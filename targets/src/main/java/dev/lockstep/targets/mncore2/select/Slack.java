@@ -6,7 +6,6 @@ import dev.lockstep.compiler.ir.Type;
 import dev.lockstep.compiler.ir.Value;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -33,14 +32,19 @@ final class Slack {
   private final Map<Value, Double> weights = new HashMap<>();
 
   private final Set<Value> seenAsBits = new HashSet<>();
-  private final int operations;
+
+  /** Results are judged one by one, and a selection gives one arm, so these do not add up. */
+  private final Map<Value, Double> directWeights = new HashMap<>();
+
+  private double reordering;
   private int approximations;
   private double rounding;
 
   Slack(Formula formula) {
     known = formula.known();
     for (Formula.Result result : formula.results()) {
-      add(result.value(), result.tolerance() > 0 ? 1 / result.tolerance() : NONE);
+      directWeights.merge(
+          result.value(), result.tolerance() > 0 ? 1 / result.tolerance() : NONE, Math::max);
       if (result.tolerance() == Formula.SAME_BITS) {
         seenAsBits.add(result.value());
       }
@@ -49,9 +53,8 @@ final class Slack {
         .map(Formula.Source::index)
         .filter(Objects::nonNull)
         .forEach(index -> add(index, NONE));
-    List<Value> values = formula.values();
-    operations = values.size();
-    values.reversed().forEach(this::passOn);
+    formula.values().reversed().forEach(this::passOn);
+    reordering = approximations == 0 ? FOR_APPROXIMATIONS - rounding : FOR_REORDERING;
   }
 
   private void add(Value value, double weight) {
@@ -59,15 +62,22 @@ final class Slack {
   }
 
   private double weight(Value value) {
-    return value.type().isFloat() ? weights.getOrDefault(value, NONE) : NONE;
+    return value.type().isFloat()
+        ? weights.getOrDefault(value, 0.0) + directWeights.getOrDefault(value, 0.0)
+        : NONE;
   }
 
   private void passOn(Value value) {
     double weight = weight(value);
     // A library function's own steps are left as they are.
     boolean isCall = Approximations.covers(value);
+    boolean isDirect = value.op() == Op.SELECT && !isCall && !weights.containsKey(value);
     for (int i = 0; i < value.inputs().size(); i++) {
-      add(value.operand(i), isCall ? NONE : weight * slope(value, i));
+      if (isDirect) {
+        directWeights.merge(value.operand(i), weight, Math::max);
+      } else {
+        add(value.operand(i), isCall ? NONE : weight * slope(value, i));
+      }
     }
     if (value.op() != Op.SELECT || seenAsBits.contains(value)) {
       seenAsBits.addAll(value.inputs());
@@ -104,9 +114,12 @@ final class Slack {
     return weight(value) != NONE;
   }
 
-  /** Tells whether an error is as nothing beside the tolerance. */
-  boolean ignores(Value value, double error) {
-    return error * weight(value) * operations < FOR_REORDERING;
+  /** Takes a small error out of the tolerance, if that has room for it. */
+  boolean spend(Value value, double error) {
+    double share = error * weight(value);
+    boolean fits = share < reordering && rounding < FOR_APPROXIMATIONS;
+    reordering -= fits ? share : 0;
+    return fits;
   }
 
   /** Returns the error that an approximation of a costly operation may have. */
@@ -117,7 +130,6 @@ final class Slack {
 
   /** Tells whether a value may be computed in another order, from terms up to some size. */
   boolean allowsReordering(Value value, double magnitude) {
-    return rounding < FOR_APPROXIMATIONS
-        && ignores(value, REORDERED_PLACES * lastPlace(value.type(), magnitude));
+    return spend(value, REORDERED_PLACES * lastPlace(value.type(), magnitude));
   }
 }
