@@ -111,10 +111,10 @@ final class Code {
     leaves.stream()
         .filter(leaf -> !moves(leaf, 0) && !moves(leaf, 1))
         .forEach(leaf -> scalars.put(leaf, leaf(leaf)));
-    int rows = fact(Tile.ROWS).keep(TypeKind.INT);
+    int rows = fact(Tile.END_ROW).keep(TypeKind.INT);
     int firstColumn = fact(Op.GLOBAL_ID, 0).keep(TypeKind.INT);
     int firstRow = fact(Op.GLOBAL_ID, 1).keep(TypeKind.INT);
-    out.iconst_0().istore(y);
+    fact(Tile.FIRST_ROW).out.istore(y);
     Label row = out.newBoundLabel();
     leaves.stream().filter(leaf -> moves(leaf, 1)).forEach(leaf -> id(leaf, y, firstRow));
     out.iload(FROM_SLOT).istore(x);
@@ -123,8 +123,19 @@ final class Code {
     body.run();
     out.iinc(x, lanes).iload(x).iload(TO_SLOT).if_icmplt(column);
     out.iinc(y, 1).iload(y).iload(rows).if_icmplt(row);
-    out.labelBinding(end).return_();
+    out.labelBinding(end).loadConstant(Stage.DONE).ireturn();
     handlers.forEach(Runnable::run);
+  }
+
+  /** Writes what follows when a check fails. */
+  void fail(Node.Check check) {
+    if (check.message().equals(Guess.WRONG)) {
+      // Calling the general stage from here would cost the loop all its registers.
+      out.iload(y).loadConstant(Stage.COLUMN_BITS).ishl().iload(x).ior().ireturn();
+    } else {
+      call("failed", FAILURE, check, () -> {});
+      out.athrow();
+    }
   }
 
   private void prepare(Node node, Set<Value> leaves) {

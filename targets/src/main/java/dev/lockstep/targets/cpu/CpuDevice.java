@@ -4,6 +4,7 @@ import dev.lockstep.compiler.Program;
 import dev.lockstep.compiler.ir.Arithmetic;
 import dev.lockstep.targets.CompiledKernel;
 import dev.lockstep.targets.Device;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ public final class CpuDevice implements Device {
   private final Options options;
   private final Consumer<String> printed;
   private final Crew crew;
+  private @Nullable CpuKernel latest;
 
   /** Which of the two forms of code runs. Neither changes a result. */
   public enum Mode {
@@ -70,7 +72,26 @@ public final class CpuDevice implements Device {
 
   @Override
   public CompiledKernel build(Program program, @Nullable String kernel) {
-    return new CpuKernel(program.kernel(kernel, Arithmetic.IEEE), options, crew, printed);
+    latest = new CpuKernel(program.kernel(kernel, Arithmetic.IEEE), options, crew, printed);
+    return latest;
+  }
+
+  /** Tells whether the kernel built last has settled on its scalar or its vector code. */
+  public boolean isWarm() {
+    return latest == null || latest.isWarm();
+  }
+
+  public int threads() {
+    return options.threads();
+  }
+
+  /**
+   * Runs jobs on the device's threads, and returns when all are done. A job may launch this
+   * device's kernels, and its launches then stay on its thread, in that core's cache. No job may
+   * write what another reads or writes.
+   */
+  public void sideBySide(List<Runnable> jobs) {
+    crew.share(jobs);
   }
 
   @Override

@@ -3,12 +3,13 @@ package dev.lockstep.targets.cpu;
 import dev.lockstep.compiler.Program;
 import dev.lockstep.compiler.ir.Arithmetic;
 import dev.lockstep.compiler.ir.Kernel;
+import dev.lockstep.compiler.pass.LocalShuffles;
 import dev.lockstep.compiler.pass.Optimizer;
 import dev.lockstep.compiler.run.Arguments;
 import dev.lockstep.compiler.run.Grid;
 import dev.lockstep.targets.CompiledKernel;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /** A kernel for the CPU. It is built afresh for each {@link Setting} that it is launched in. */
@@ -20,10 +21,10 @@ final class CpuKernel implements CompiledKernel {
   private final CpuDevice.Options options;
   private final Crew crew;
   private final Consumer<String> printed;
-  private final Map<Setting, Variant> variants = new HashMap<>();
+  private final Map<Setting, Variant> variants = new ConcurrentHashMap<>();
 
   CpuKernel(Kernel lowered, CpuDevice.Options options, Crew crew, Consumer<String> printed) {
-    kernel = Program.deeply(() -> OPTIMIZER.simplify(lowered));
+    kernel = Program.deeply(() -> OPTIMIZER.simplify(LocalShuffles.run(lowered, Arithmetic.IEEE)));
     needs = Program.deeply(() -> Setting.Needs.of(kernel));
     this.options = options;
     this.crew = crew;
@@ -49,6 +50,10 @@ final class CpuKernel implements CompiledKernel {
             setting -> Program.deeply(() -> new Variant(kernel, setting, options)));
     // What is printed comes in the order of the work-items' tiles.
     new Launch(variant, grid, arguments, printed, needs.prints() ? 1 : options.threads()).run(crew);
+  }
+
+  boolean isWarm() {
+    return variants.values().stream().allMatch(variant -> variant.tile(0).pace.isSettled());
   }
 
   @Override

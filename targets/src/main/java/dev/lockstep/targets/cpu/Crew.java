@@ -1,6 +1,9 @@
 package dev.lockstep.targets.cpu;
 
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 import java.util.stream.Stream;
@@ -15,6 +18,8 @@ final class Crew {
 
   /** An idle thread ends, so that a device that is never closed leaves nothing behind. */
   private static final long IDLE_NANOS = 2_000_000_000;
+
+  private static final ScopedValue<Integer> ALONE = ScopedValue.newInstance();
 
   private final @Nullable Thread[] helpers;
   private volatile @Nullable Job job;
@@ -42,6 +47,41 @@ final class Crew {
     job = null;
     for (long start = System.nanoTime(); offered.busy().get() > 0; ) {
       pause(System.nanoTime() - start, SPIN_NANOS / 2);
+    }
+  }
+
+  /** Runs each job on one thread: the one with its number, unless another is free first. */
+  void share(List<Runnable> jobs) {
+    AtomicIntegerArray taken = new AtomicIntegerArray(jobs.size());
+    AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    IntConsumer work =
+        thread -> {
+          for (int turn = 0; turn < jobs.size() && failure.get() == null; turn++) {
+            int number = (thread + turn) % jobs.size();
+            try {
+              if (taken.compareAndSet(number, 0, 1)) {
+                ScopedValue.where(ALONE, thread).run(jobs.get(number));
+              }
+            } catch (RuntimeException | Error thrown) {
+              failure.compareAndSet(null, thrown);
+            }
+          }
+        };
+    run(Math.clamp(jobs.size(), 1, helpers.length), work);
+    rethrow(failure.get());
+  }
+
+  /** Returns the number of the calling thread if it is in a shared job, and otherwise -1. */
+  static int alone() {
+    return ALONE.orElse(-1);
+  }
+
+  static void rethrow(@Nullable Throwable failure) {
+    if (failure instanceof Error error) {
+      throw error;
+    }
+    if (failure instanceof RuntimeException exception) {
+      throw exception;
     }
   }
 

@@ -37,6 +37,7 @@ final class Launch {
 
   private final Variant variant;
   private final long tiles;
+  private final int firstThread;
   private final int threads;
   private final AtomicLongArray taken;
   private volatile long failedTile = Long.MAX_VALUE;
@@ -49,8 +50,10 @@ final class Launch {
     this.arguments = arguments;
     this.printed = printed;
     Setting setting = variant.setting;
-    boolean oneRow = variant.tile(0).isOneRow;
-    double nanosPerItem = variant.tile(0).pace.nanosPerItem();
+    int alone = Crew.alone();
+    firstThread = Math.max(0, alone);
+    boolean oneRow = variant.tile(firstThread).isOneRow;
+    double nanosPerItem = variant.tile(firstThread).pace.nanosPerItem();
     int room =
         oneRow
             ? variant.storage.items()
@@ -64,7 +67,7 @@ final class Launch {
     }
     tiles = (long) Math.min((double) counts[0] * counts[1] * counts[2], 0x1p52);
     threads =
-        nanosPerItem * (double) grid.items() < WORTH_SHARING_NANOS
+        (alone >= 0 || nanosPerItem * (double) grid.items() < WORTH_SHARING_NANOS)
             ? 1
             : (int) Math.min(mostThreads, tiles);
     taken = new AtomicLongArray(threads == 1 ? 1 : threads * SPACING);
@@ -72,12 +75,7 @@ final class Launch {
 
   void run(Crew crew) {
     crew.run(threads, this::work);
-    if (failure instanceof Error error) {
-      throw error;
-    }
-    if (failure instanceof RuntimeException exception) {
-      throw exception;
-    }
+    Crew.rethrow(failure);
   }
 
   private void work(int thread) {
@@ -93,7 +91,7 @@ final class Launch {
           break;
         }
         // A thread that comes late must touch nothing: the next launch may have begun.
-        tile = tile != null ? tile : variant.tile(thread).join(this);
+        tile = tile != null ? tile : variant.tile(firstThread + thread).join(this);
         long to = Math.min(end, from + batch);
         run(tile, from, to);
         long most = Math.max(1, (end - to) / threads);

@@ -44,6 +44,13 @@ final class Pace {
     return nanosPerItem;
   }
 
+  boolean isSettled() {
+    return favoursVectors
+        || probedNanos >= HOPEFUL_NANOS
+        || variant.mode != CpuDevice.Mode.ADAPTIVE
+        || VectorApi.BITS == 0;
+  }
+
   Stage[] choose(Tile tile) {
     Stage[] vector = variant.vector();
     probing = vector != null && credit > 0 && !probing;

@@ -75,8 +75,8 @@ class ScalarWriter {
     } else if (node instanceof Node.Check check) {
       Label holds = out.newLabel();
       jump(check.holds(), true, holds);
-      code.call("failed", Code.FAILURE, check, () -> {});
-      out.athrow().labelBinding(holds);
+      code.fail(check);
+      out.labelBinding(holds);
     } else if (node instanceof Node.Print print) {
       code.call("print", CD_void, print, () -> numbers(print.inputs()), CD_long.arrayType());
     } else {

@@ -30,6 +30,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Splitter {
   private static final int ACCESS_SIZE = 4;
+
+  /** Unmasked accesses are far less code than others, so a method can hold more of them. */
+  private static final int PLAIN_FACTOR = 2;
+
   private static final int MOST_RECOMPUTED = 12;
   private static final int SMALLEST_BUDGET = 40;
   private static final int NEVER = 1 << 20;
@@ -61,7 +65,8 @@ final class Splitter {
   }
 
   /** Cuts to a size, or finer if what crosses the cuts makes a stage much larger than that. */
-  static Split split(Kernel kernel, Storage storage, int size) {
+  static Split split(Kernel kernel, Storage storage, int usual) {
+    int size = isPlain(kernel) ? usual * PLAIN_FACTOR : usual;
     for (int budget = size; ; budget = budget * 3 / 4) {
       Splitter splitter = new Splitter(kernel, storage, budget);
       List<Step> steps = splitter.steps(kernel.body(), List.of(), null);
@@ -78,6 +83,18 @@ final class Splitter {
       }
       splitter.added.forEach(storage::drop);
     }
+  }
+
+  /** Tells whether a kernel is mostly loads and stores of neighbours, under no mask. */
+  private static boolean isPlain(Kernel kernel) {
+    Shapes shapes = new Shapes(kernel, 0);
+    List<Node> nodes = kernel.body().nodes();
+    long plain =
+        nodes.stream()
+            .map(Node::place)
+            .filter(place -> place != null && shapes.step(place.offset()) == 1)
+            .count();
+    return 3 * plain * (ACCESS_SIZE + 1) > nodes.stream().mapToLong(Splitter::size).sum();
   }
 
   /** Returns a node's share of a method, which is more than any has if there is a barrier in it. */

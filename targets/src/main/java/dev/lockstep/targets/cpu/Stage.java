@@ -9,6 +9,7 @@ import dev.lockstep.compiler.run.Faults;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Generated code for a stage, and what it calls for the rare and the awkward. A {@code site} is the
@@ -17,11 +18,21 @@ import java.util.stream.IntStream;
 abstract class Stage {
   static final int[] LANE_NUMBERS = IntStream.range(0, Tile.MOST_LANES).toArray();
 
+  static final int DONE = -1;
+  static final int COLUMN_BITS = 16;
+
   int lanes;
   List<Node> sites = List.of();
 
-  /** Runs the work-items of one plane of a tile, from column {@code from} to before {@code to}. */
-  abstract void run(Tile tile, int from, int to);
+  /** The stage for all cases, if this one makes a {@link Guess}. */
+  @Nullable Stage general;
+
+  /**
+   * Runs some rows of one plane of a tile, from column {@code from} to before {@code to}.
+   *
+   * @return {@link #DONE}, or where it stopped at a wrong guess: the column, and the row above it
+   */
+  abstract int run(Tile tile, int from, int to);
 
   private Access place(int site) {
     return requireNonNull(sites.get(site).place());

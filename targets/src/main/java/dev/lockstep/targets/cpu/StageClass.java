@@ -1,7 +1,6 @@
 package dev.lockstep.targets.cpu;
 
 import static java.lang.constant.ConstantDescs.CD_int;
-import static java.lang.constant.ConstantDescs.CD_void;
 
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.ir.Node;
@@ -23,7 +22,7 @@ import java.util.stream.Stream;
 record StageClass(byte[] bytes, List<Node> sites, int lanes) {
   private static final ClassDesc NAME =
       ClassDesc.of(Stage.class.getPackageName(), "GeneratedStage");
-  private static final MethodTypeDesc RUN = MethodTypeDesc.of(CD_void, Code.TILE, CD_int, CD_int);
+  private static final MethodTypeDesc RUN = MethodTypeDesc.of(CD_int, Code.TILE, CD_int, CD_int);
 
   static StageClass scalar(Kernel stage, Storage storage) {
     return build(stage, storage, 1, code -> new ScalarWriter(code, stage));

@@ -31,12 +31,24 @@ final class Tile {
   private static final int MARGIN = MARGIN_BYTES / Integer.BYTES;
 
   /**
-   * Where {@link #facts} has the size of the box along each axis, and then how many rows a stage is
+   * Where {@link #facts} has the size of the box along each axis, and then the rows that a stage is
    * to run.
    */
   private static final int EXTENTS = fact(Op.RESULT, 0);
 
-  static final int ROWS = EXTENTS + Grid.DIMENSIONS;
+  static final int FIRST_ROW = EXTENTS + Grid.DIMENSIONS;
+  static final int END_ROW = FIRST_ROW + 1;
+
+  /** What guessing has gained lately, in vectors. While it is negative, no stage guesses. */
+  private static final int GAIN = END_ROW + 1;
+
+  private static final int MOST_GAIN = 1024;
+
+  /** The gain recovers by one for this many vectors. */
+  private static final int RECOVERY = 8;
+
+  /** A miss costs about as much as this many right guesses gain. */
+  private static final int MISS_COST = 5;
 
   final Pace pace;
   final @Nullable Object[] arrays;
@@ -48,7 +60,7 @@ final class Tile {
    * The values of the leaves that are the same all over the tile, at {@link #fact}. Local ids are
    * those of its first row.
    */
-  final int[] facts = new int[ROWS + MARGIN];
+  final int[] facts = new int[GAIN + MARGIN];
 
   long[] numbers = {};
 
@@ -144,16 +156,52 @@ final class Tile {
   private void stage(Step.Run run, Stage stage) {
     int width = run.once() ? 1 : extent(0);
     int whole = width & -stage.lanes;
-    facts[ROWS] = run.once() ? 1 : extent(1);
+    int rows = run.once() ? 1 : extent(1);
     for (int z = 0; z < (run.once() ? 1 : extent(2)); z++) {
       facts[fact(Op.LOCAL_ID, 2)] = z;
       if (whole > 0) {
-        stage.run(this, 0, whole);
+        guessing(stage, whole, rows);
       }
       if (whole < width) {
-        variant.scalar[run.stage()].run(this, whole, width);
+        box(variant.scalar[run.stage()], whole, width, 0, rows);
       }
     }
+  }
+
+  /** Leaves each vector for which a {@link Guess} is wrong to the general stage. */
+  private void guessing(Stage stage, int width, int rows) {
+    Stage general = stage.general;
+    if (general == null) {
+      box(stage, 0, width, 0, rows);
+      return;
+    }
+    int vectors = (width >> Integer.numberOfTrailingZeros(stage.lanes)) * rows;
+    if (facts[GAIN] < 0) {
+      facts[GAIN] += vectors / RECOVERY + 1;
+      box(general, 0, width, 0, rows);
+      return;
+    }
+    facts[GAIN] = Math.min(facts[GAIN], MOST_GAIN) + vectors;
+    for (int x = 0, y = 0; y < rows; ) {
+      int endRow = x == 0 ? rows : y + 1;
+      int stop = box(stage, x, width, y, endRow);
+      if (stop == Stage.DONE) {
+        x = 0;
+        y = endRow;
+      } else {
+        y = stop >> Stage.COLUMN_BITS;
+        x = stop - (y << Stage.COLUMN_BITS);
+        box(general, x, x + stage.lanes, y, y + 1);
+        x += stage.lanes;
+        facts[GAIN] -= MISS_COST;
+      }
+    }
+  }
+
+  private int box(Stage stage, int from, int to, int firstRow, int endRow) {
+    facts[FIRST_ROW] = firstRow;
+    facts[END_ROW] = endRow;
+    return stage.run(this, from, to);
   }
 
   private Object array(Memory memory) {

@@ -3,7 +3,9 @@ package dev.lockstep.targets.cpu;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.ir.Node;
 import dev.lockstep.compiler.pass.Optimizer;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -81,14 +83,26 @@ final class Variant {
     if (VectorApi.BITS == 0) {
       return;
     }
-    Stage[] made = scalar.clone();
-
-    for (int i = 0; i < made.length; i++) {
-      StageClass generated =
-          StageClass.vector(
-              stages.get(i), storage, setting.isGrouped() ? setting.extent(0) : Integer.MAX_VALUE);
-      made[i] = generated.codeBytes() > MOST_CODE_BYTES ? made[i] : generated.load();
-    }
+    Stage[] made = new Stage[scalar.length];
+    Arrays.setAll(made, this::vectorStage);
     vector = made;
+  }
+
+  private Stage vectorStage(int number) {
+    Kernel stage = stages.get(number);
+    StageClass generated =
+        StageClass.vector(
+            stage, storage, setting.isGrouped() ? setting.extent(0) : Tile.MOST_LANES);
+    if (generated.codeBytes() > MOST_CODE_BYTES) {
+      return scalar[number];
+    }
+    Stage general = generated.load();
+    Optional<Kernel> guess = general.lanes > 1 ? Guess.of(stage) : Optional.empty();
+    if (guess.isEmpty()) {
+      return general;
+    }
+    Stage usual = StageClass.vector(guess.get(), storage, general.lanes).load();
+    usual.general = general;
+    return usual;
   }
 }

@@ -137,8 +137,8 @@ final class VectorWriter extends ScalarWriter {
     Label holds = out.newLabel();
     int failing = where(check.holds(), false);
     out.lload(failing).lconst_0().lcmp().ifeq(holds);
-    code.asLane(firstOf(failing), () -> code.call("failed", Code.FAILURE, check, () -> {}));
-    out.athrow().labelBinding(holds);
+    code.asLane(firstOf(failing), () -> code.fail(check));
+    out.labelBinding(holds);
   }
 
   void laneByLane(Node node) {

@@ -31,14 +31,17 @@ final class DriverProgram {
     this.device = device;
     Source source = program.source();
     try (Includes includes = new Includes(program)) {
+      String own = includes.redirected(source);
+      boolean shuffles = SubGroups.areUsedIn(own);
       // As directives, the defines need no quoting, on which drivers disagree.
       text =
           HEADER
+              + (shuffles ? SubGroups.header() : "")
               + program.options().directives()
               + "#line 1 \""
               + BuildLog.MAIN_FILE
               + "\"\n"
-              + includes.redirected(source);
+              + (shuffles ? SubGroups.declaredIn(own, program) : own);
       handle =
           Driver.create(
               Driver.NOWHERE,

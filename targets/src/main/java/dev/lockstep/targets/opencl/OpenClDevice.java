@@ -85,6 +85,10 @@ public final class OpenClDevice implements Device {
     programs.clear();
   }
 
+  public long memoryBytes() {
+    return installed.memoryBytes();
+  }
+
   Installed installed() {
     return installed;
   }

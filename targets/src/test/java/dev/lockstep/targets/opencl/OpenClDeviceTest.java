@@ -10,6 +10,7 @@ import dev.lockstep.compiler.run.LocalBytes;
 import dev.lockstep.core.Source;
 import dev.lockstep.targets.Buffer;
 import dev.lockstep.targets.CompiledKernel;
+import dev.lockstep.targets.cpu.CpuDevice;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,6 +56,28 @@ class OpenClDeviceTest {
     add.launch(Grid.of(0), new int[0], y, 1);
     assertThat(y).containsExactly(10, 16, 24, 40);
     assertThat(add.listing()).contains(ADD, device.name());
+  }
+
+  @Test
+  void subGroupsHaveEightWorkItemsAsOnTheCpu() {
+    Program program =
+        Program.compile(
+            """
+            kernel void other(global int *a) { a[0] = 1; }
+            kernel __attribute__((reqd_work_group_size(4, 6, 1)))
+            void turn(global float *a, global long *b)
+            {
+              int i = get_global_id(1) * 8 + get_global_id(0);
+              a[i] = sub_group_shuffle(i / 2.0f, get_sub_group_local_id() + 3);
+              b[i] = sub_group_shuffle((long)i << 33, get_max_sub_group_size() - 1);
+            }
+            """);
+    Object[] theirs = {new float[48], new long[48]};
+    Object[] ours = {new float[48], new long[48]};
+    device.build(program, "turn").launch(Grid.of(8, 6), theirs);
+    new CpuDevice().build(program, "turn").launch(Grid.of(8, 6), ours);
+    assertThat(theirs).isEqualTo(ours);
+    assertThat((float[]) theirs[0]).startsWith(1.5f, 4, 4.5f);
   }
 
   @Test
