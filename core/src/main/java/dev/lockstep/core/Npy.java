@@ -114,8 +114,7 @@ final class Npy {
     return place;
   }
 
-  static void write(
-      Scalar scalar, boolean isComplex, int[] axes, MemorySegment data, OutputStream stream)
+  static void writeHeader(Scalar scalar, boolean isComplex, int[] axes, OutputStream stream)
       throws IOException {
     String code = isComplex ? "c" + 2 * scalar.bytes() : scalar.code();
     String shape =
@@ -134,6 +133,12 @@ final class Npy {
             .putShort((short) header.length())
             .put(header.getBytes(StandardCharsets.ISO_8859_1))
             .array());
+  }
+
+  static void write(
+      Scalar scalar, boolean isComplex, int[] axes, MemorySegment data, OutputStream stream)
+      throws IOException {
+    writeHeader(scalar, isComplex, axes, stream);
     byte[] chunk = new byte[(int) Math.min(data.byteSize(), CHUNK_BYTES)];
     for (long at = 0; at < data.byteSize(); at += chunk.length) {
       int length = (int) Math.min(chunk.length, data.byteSize() - at);

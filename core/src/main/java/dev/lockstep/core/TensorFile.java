@@ -58,6 +58,16 @@ public final class TensorFile {
     OutputFile.writeBytes(file, stream -> Npy.write(scalar, isComplex, shape, data, stream));
   }
 
+  /** Writes little-endian numbers as they are made. */
+  public static void writeNpy(Path file, Scalar scalar, int[] shape, OutputFile.Bytes data) {
+    OutputFile.writeBytes(
+        file,
+        stream -> {
+          Npy.writeHeader(scalar, false, shape, stream);
+          data.writeTo(stream);
+        });
+  }
+
   /** Writes a tensor, whole or not at all. A CSV file has a line for each run of the last axis. */
   public static void write(Path file, Tensor tensor) {
     if (isText(file)) {

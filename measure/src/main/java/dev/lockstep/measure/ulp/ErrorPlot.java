@@ -1,22 +1,17 @@
 package dev.lockstep.measure.ulp;
 
-import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
-import dev.lockstep.core.OutputFile;
-import dev.lockstep.core.Span;
+import dev.lockstep.core.Png;
 import java.awt.Color;
-import java.awt.Font;
 import java.awt.Graphics2D;
 import java.awt.RenderingHints;
 import java.awt.geom.Line2D;
 import java.awt.geom.Rectangle2D;
-import java.awt.image.BufferedImage;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.nio.file.Path;
 import java.util.IntSummaryStatistics;
 import java.util.stream.IntStream;
-import javax.imageio.ImageIO;
 
 /**
  * Draws the worst error against the size of the first argument: positive arguments upward and
@@ -66,35 +61,24 @@ public final class ErrorPlot {
    * @throws InputException if it cannot be written, or Java cannot draw on this system
    */
   public static void write(Path file, String title, Accuracy accuracy) {
-    System.setProperty("java.awt.headless", System.getProperty("java.awt.headless", "true"));
-    BufferedImage image;
-    try {
-      image = new BufferedImage(WIDTH, HEIGHT, BufferedImage.TYPE_INT_RGB);
-      new ErrorPlot(accuracy, image.createGraphics()).draw(title);
-    } catch (LinkageError | InternalError | RuntimeException e) {
-      throw new InputException(
-          Diagnostic.error(Span.ofFile(file.toString()), "plot", "Java cannot draw: " + e)
-              .withFix("install fontconfig and a font"));
-    }
-    OutputFile.writeBytes(file, stream -> ImageIO.write(image, "png", stream));
+    Png.write(file, WIDTH, HEIGHT, pen -> new ErrorPlot(accuracy, pen).draw(title));
   }
 
   private void draw(String title) {
-    pen.setColor(Color.WHITE);
-    pen.fillRect(0, 0, WIDTH, HEIGHT);
+    // Bars that are thinner than a pixel must not fade.
+    pen.setRenderingHint(RenderingHints.KEY_ANTIALIASING, RenderingHints.VALUE_ANTIALIAS_OFF);
     pen.setRenderingHint(
         RenderingHints.KEY_TEXT_ANTIALIASING, RenderingHints.VALUE_TEXT_ANTIALIAS_ON);
-    pen.setFont(new Font(Font.SANS_SERIF, Font.PLAIN, 13));
     axes();
     for (int bin = first; bin < first + count; bin++) {
       bar(bin, 1);
       bar(bin + BINS, -1);
     }
     bar(accuracy.precision().bin(accuracy.worst().x()), Math.copySign(1, accuracy.worst().x()));
-    label(title, WIDTH / 2.0, MARGIN / 2.0, 0.5);
-    label("ULP, x > 0", MARGIN, MARGIN - 8, 0);
-    label("ULP, x < 0", MARGIN, HEIGHT - MARGIN - 8, 0);
-    label("|x|", WIDTH / 2.0, HEIGHT - MARGIN / 3.0, 0.5);
+    Png.label(pen, title, WIDTH / 2.0, MARGIN / 2.0, 0.5);
+    Png.label(pen, "ULP, x > 0", MARGIN, MARGIN - 8, 0);
+    Png.label(pen, "ULP, x < 0", MARGIN, HEIGHT - MARGIN - 8, 0);
+    Png.label(pen, "|x|", WIDTH / 2.0, HEIGHT - MARGIN / 3.0, 0.5);
   }
 
   private void axes() {
@@ -102,12 +86,12 @@ public final class ErrorPlot {
       double y = y(top * tick / TICKS);
       pen.setColor(Color.LIGHT_GRAY);
       pen.draw(new Line2D.Double(MARGIN, y, WIDTH - MARGIN, y));
-      label(brief(top * Math.abs(tick) / TICKS), MARGIN - 6, y + 5, 1);
+      Png.label(pen, brief(top * Math.abs(tick) / TICKS), MARGIN - 6, y + 5, 1);
     }
     for (int bin = first; bin < first + count; bin += Math.ceilDiv(count, 2 * TICKS)) {
       pen.setColor(Color.LIGHT_GRAY);
       pen.draw(new Line2D.Double(x(bin), MARGIN, x(bin), HEIGHT - MARGIN));
-      label(brief(accuracy.precision().binStart(bin)), x(bin), HEIGHT - MARGIN + 20, 0.5);
+      Png.label(pen, brief(accuracy.precision().binStart(bin)), x(bin), HEIGHT - MARGIN + 20, 0.5);
     }
   }
 
@@ -121,12 +105,6 @@ public final class ErrorPlot {
             Math.min(end, MIDDLE),
             Math.max(1, x(1) - x(0)),
             Math.abs(end - MIDDLE)));
-  }
-
-  /** {@code anchor} is the part of the text that lies left of x. */
-  private void label(String text, double x, double y, double anchor) {
-    pen.setColor(Color.BLACK);
-    pen.drawString(text, (float) (x - anchor * pen.getFontMetrics().stringWidth(text)), (float) y);
   }
 
   private double x(int bin) {
