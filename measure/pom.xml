@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>lockstep-measure</artifactId>
-  <description>Measures the accuracy of functions, and fits the math library's polynomials.</description>
+  <description>Measures the accuracy of functions and the speed of kernels, and fits the math library's polynomials.</description>
 
   <dependencies>
     <dependency>
@@ -30,5 +30,31 @@
       <artifactId>commons-numbers-gamma</artifactId>
       <version>1.2</version>
     </dependency>
+    <dependency>
+      <groupId>org.knowm.xchart</groupId>
+      <artifactId>xchart</artifactId>
+      <version>3.8.8</version>
+      <!-- These write PDF, SVG and GIF. -->
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <compilerArgs combine.children="append">
+            <!-- XChart's classes name annotations that it does not ship. -->
+            <arg>-Xlint:-classfile</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

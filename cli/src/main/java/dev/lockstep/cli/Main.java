@@ -3,6 +3,7 @@ package dev.lockstep.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.lockstep.cli.flow.FlowCommands;
 import dev.lockstep.cli.imagine.ImagineCommands;
 import dev.lockstep.cli.kernel.KernelCommands;
 import dev.lockstep.cli.mncore2.MnCore2Commands;
@@ -31,7 +32,12 @@ public final class Main {
   public static final int BAD_USAGE = 2;
 
   private static final List<Command> COMMANDS =
-      Stream.of(MnCore2Commands.ALL, Vc4Commands.ALL, ImagineCommands.ALL, KernelCommands.ALL)
+      Stream.of(
+              MnCore2Commands.ALL,
+              Vc4Commands.ALL,
+              ImagineCommands.ALL,
+              KernelCommands.ALL,
+              FlowCommands.ALL)
           .flatMap(List::stream)
           .toList();
 

@@ -11,11 +11,13 @@ import java.util.Optional;
 /** Shows how much of a long job is done, on standard error if that is a terminal. */
 public final class ProgressBar implements AutoCloseable {
   private static final int WIDTH = 40;
+  private static final long REFRESH_NANOS = 500_000_000;
 
   private final PrintWriter err;
   private final boolean visible;
   private final long start = System.nanoTime();
   private int shownPercent = -1;
+  private long shownAt;
 
   public ProgressBar(Terminal terminal) {
     this(terminal.err(), isOnTerminal());
@@ -39,20 +41,40 @@ public final class ProgressBar implements AutoCloseable {
 
   /** Takes the part that is done, from 0 to 1. */
   public void show(double done) {
+    show(done, "");
+  }
+
+  /** Shows a few words too, which are brought up to date twice a second. */
+  public void show(double done, String words) {
     int percent = (int) (100 * done);
-    if (visible && done > 0 && percent != shownPercent) {
+    long now = System.nanoTime();
+    if (visible && done > 0 && (percent != shownPercent || now - shownAt > REFRESH_NANOS)) {
       shownPercent = percent;
-      double left = (System.nanoTime() - start) * 1e-9 * (1 - done) / done;
-      String bar = "#".repeat(percent * WIDTH / 100) + ".".repeat(WIDTH - percent * WIDTH / 100);
-      err.printf(Locale.ROOT, "\r[%s] %3d%%, %.0f s left\033[K", bar, percent, left).flush();
+      shownAt = now;
+      double left = (now - start) * 1e-9 * (1 - done) / done;
+      int width = words.isEmpty() ? WIDTH : WIDTH / 2;
+      String bar = "#".repeat(percent * width / 100) + ".".repeat(width - percent * width / 100);
+      err.printf(
+              Locale.ROOT,
+              "\r[%s] %3d%%, %.0f s left%s\033[K",
+              bar,
+              percent,
+              left,
+              words.isEmpty() ? "" : ", " + words)
+          .flush();
     }
   }
 
-  /** Erases the bar. */
-  @Override
-  public void close() {
+  /** Clears the line for other text, until the bar is next shown. */
+  public void erase() {
     if (shownPercent >= 0) {
       err.append("\r\033[K").flush();
+      shownPercent = -1;
     }
+  }
+
+  @Override
+  public void close() {
+    erase();
   }
 }

@@ -50,6 +50,8 @@ class ArchitectureTest {
       compiler.lower: compiler.syntax compiler.ir compiler.tree
       compiler*: compiler*
       targets*: targets* compiler* mncore2* vc4* imagine*
+      flow: targets* compiler*
+      flow*: flow* targets* compiler*
       measure*: measure* flow* targets* compiler*
       """;
 

@@ -23,7 +23,7 @@ import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 
 /**
- * Repeats {@code run} in a second process. A driver for the CPU checks no bounds, so a wrong size
+ * Repeats a command in a second process. A driver for the CPU checks no bounds, so a wrong size
  * crashes the process that holds it, and it writes to standard output by itself.
  */
 public final class DriverProcess {
@@ -50,10 +50,10 @@ public final class DriverProcess {
   }
 
   /** Runs the command, and tells whether the input was accepted. */
-  static boolean run(CommandLine line, Terminal terminal) {
+  static boolean run(String name, CommandLine line, Terminal terminal) {
     String file = line.getArgs()[0];
     try {
-      Process child = new ProcessBuilder(command(line)).start();
+      Process child = new ProcessBuilder(command(name, line)).start();
       Runtime.getRuntime().addShutdownHook(new Thread(child::destroy));
       CompletableFuture<Void> errors =
           CompletableFuture.runAsync(() -> copy(child.errorReader(UTF_8), terminal.err()));
@@ -86,7 +86,7 @@ public final class DriverProcess {
     }
   }
 
-  private static List<String> command(CommandLine line) {
+  private static List<String> command(String name, CommandLine line) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
@@ -99,7 +99,7 @@ public final class DriverProcess {
             "-cp",
             System.getProperty("java.class.path"),
             main.getName(),
-            "run"));
+            name));
     for (Option option : line.getOptions()) {
       command.add(Flags.spelling(option));
       command.addAll(option.getValuesList());

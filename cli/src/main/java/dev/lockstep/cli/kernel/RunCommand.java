@@ -60,7 +60,7 @@ final class RunCommand implements Command {
     List<Flags.Binding> saves = saves(line, texts);
     Flags.threads(line);
     if (KernelOptions.usesDriver(line) && !DriverProcess.isThisOne()) {
-      return DriverProcess.run(line, terminal);
+      return DriverProcess.run("run", line, terminal);
     }
     boolean json = line.hasOption(Flags.JSON);
     StringBuilder printed = new StringBuilder();

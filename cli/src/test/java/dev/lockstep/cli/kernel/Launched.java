@@ -13,21 +13,20 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Runs a JVM of its own, with the launcher's options. */
-final class Launched {
+public final class Launched {
   static final Path EXAMPLES = Run.EXAMPLES.resolveSibling("kernels");
 
   private Launched() {}
 
   /** Skips a test of target opencl without a driver, except where CI has installed one. */
-  static void assumeTarget(String target) {
+  public static void assumeTarget(String target) {
     assumeTrue(
-        target.equals("cpu")
+        !target.equals("opencl")
             || System.getenv("LOCKSTEP_REQUIRE_OPENCL") != null
             || !Installed.all().isEmpty());
   }
 
-  static Run java(Map<String, String> environment, Object... arguments)
-      throws IOException, InterruptedException {
+  public static ProcessBuilder builder(Object... arguments) {
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -37,7 +36,12 @@ final class Launched {
                 "-cp",
                 System.getProperty("java.class.path")));
     Stream.of(arguments).map(Object::toString).forEach(command::add);
-    ProcessBuilder builder = new ProcessBuilder(command);
+    return new ProcessBuilder(command);
+  }
+
+  static Run java(Map<String, String> environment, Object... arguments)
+      throws IOException, InterruptedException {
+    ProcessBuilder builder = builder(arguments);
     builder.environment().putAll(environment);
     Process process = builder.start();
     String out = new String(process.getInputStream().readAllBytes(), UTF_8);
