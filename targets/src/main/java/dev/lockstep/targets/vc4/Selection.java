@@ -390,11 +390,11 @@ final class Selection {
     }
     leaveIf(branch.condition(), isSeldom);
     Block head = block;
-    open(head.weight / (isSeldom ? RARITY : 1), head.isSeldom || isSeldom);
+    open(head.weight / (isSeldom ? RARITY : 2), head.isSeldom || isSeldom);
     Block then = block;
     side(branch.then(), results);
     Block thenEnd = block;
-    open(head.weight, head.isSeldom);
+    open(head.weight / ((hasElse && !isSeldom) ? 2 : 1), head.isSeldom);
     head.next = isSeldom ? block : then;
     head.taken = isSeldom ? then : block;
     if (hasElse) {

@@ -19,6 +19,9 @@ import java.util.function.BiFunction;
 final class Spilling {
   private static final int VECTOR_BYTES = Chip.LANES * Integer.BYTES;
 
+  /** A constant that was loaded at most so many steps ago is kept. */
+  private static final int REUSE_DISTANCE = 12;
+
   private final Code code;
   private final int qpus;
   private final BitSet pinned = new BitSet();
@@ -103,7 +106,7 @@ final class Spilling {
       Step constant = constants.get(place.number);
       Integer slot = slots.get(place.number);
       if (constant != null) {
-        standIns.put(place, constant(constant.number(), step.span(), steps));
+        standIns.put(place, recentOrNew(constant.number(), step.span(), steps));
       } else if (slot != null) {
         standIns.put(place, load(slot, step.span(), steps));
       }
@@ -123,6 +126,15 @@ final class Spilling {
       Place offset = constant(slot, span, steps);
       steps.add(Step.operation(AddOp.ADD, Place.STORE_ADDRESS, span, base, offset));
     }
+  }
+
+  private Place recentOrNew(int bits, Span span, List<Step> steps) {
+    for (Step step : steps.subList(Math.max(0, steps.size() - REUSE_DISTANCE), steps.size())) {
+      if (step.kind() == Step.Kind.CONSTANT && step.number() == bits) {
+        return step.target();
+      }
+    }
+    return constant(bits, span, steps);
   }
 
   private Place constant(int bits, Span span, List<Step> steps) {

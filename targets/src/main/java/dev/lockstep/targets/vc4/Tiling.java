@@ -1,5 +1,7 @@
 package dev.lockstep.targets.vc4;
 
+import dev.lockstep.compiler.ir.Region;
+
 import dev.lockstep.compiler.ir.Access;
 import dev.lockstep.compiler.ir.Builder;
 import dev.lockstep.compiler.ir.Kernel;
@@ -117,6 +119,10 @@ final class Tiling {
     if (dimension == 0) {
       return row(column);
     }
+    if (!matters(dimension)) {
+      corner[dimension] = offset(dimension);
+      return sweep(dimension - 1, column);
+    }
     return out.loop(
             List.of(offset(dimension), column),
             0,
@@ -127,6 +133,19 @@ final class Tiling {
                   out.apply(Op.LT, next, end(dimension)), List.of(next, after), List.of(after));
             })
         .getFirst();
+  }
+
+  /** Work-items that cannot tell each other apart do the same, so one will do but for atomics. */
+  private boolean matters(int dimension) {
+    for (Node node : kernel.body().all()) {
+      for (Value value : Region.uses(node)) {
+        boolean isId = value.op() == Op.GLOBAL_ID || value.op() == Op.GROUP_ID;
+        if (node instanceof Node.Atomic || (isId && value.number() == dimension)) {
+          return true;
+        }
+      }
+    }
+    return along == dimension;
   }
 
   private Value advance(int dimension, Value position, int step) {
