@@ -1,5 +1,7 @@
 package dev.lockstep.targets.vc4;
 
+import dev.lockstep.compiler.pass.SmallArrays;
+
 import dev.lockstep.compiler.ir.Arithmetic;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.pass.Optimizer;
@@ -36,6 +38,9 @@ record Shader(Setting setting, String text, Program program, List<Span> origins,
   /** The most steps in a kernel. */
   private static final int MAX_STEPS = 200_000;
 
+  /** The cells of private arrays that are kept in registers, whatever their indices. */
+  private static final int ARRAY_CELLS = 32;
+
   private static final int PER_FILE = Chip.FILE_REGISTERS - 1;
 
   /** Spilling leaves some registers over, which a better order of the steps can use. */
@@ -47,7 +52,8 @@ record Shader(Setting setting, String text, Program program, List<Span> origins,
   /** Compiles a kernel that {@link Optimizer#simplify} has been over. */
   static Shader compile(Kernel simplified, Setting setting, Budget budget) {
     Arithmetic arithmetic = Vc4Arithmetic.INSTANCE;
-    Kernel kernel = OPTIMIZER.narrow(OPTIMIZER.reorder(new Settling(simplified, setting).run()));
+    Kernel kernel = SmallArrays.run(new Settling(simplified, setting).run(), arithmetic, ARRAY_CELLS);
+    kernel = OPTIMIZER.narrow(OPTIMIZER.reorder(kernel));
     kernel = new WordPairs(new Settling(kernel, setting).run(), arithmetic).run();
     kernel = Vc4Arithmetic.EXPANSION.run(kernel, arithmetic);
     Storage storage = new Storage(kernel, setting);

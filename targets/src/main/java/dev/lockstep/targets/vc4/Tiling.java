@@ -30,7 +30,7 @@ import java.util.function.Function;
  */
 final class Tiling {
   /** Interleaved copies may cost this much together, which keeps them in the instruction cache. */
-  private static final int BUDGET = 320;
+  private static final int BUDGET = 480;
 
   private static final int USUAL_COPIES = 4;
   private static final int MOST_COPIES = 16;
@@ -44,6 +44,9 @@ final class Tiling {
   /** The dimension along which the vectors of a tile lie. */
   private final int along;
 
+  /** Whether each lane has neighbouring work-items, whose vectors or structs make one long row. */
+  private final boolean sharesLanes;
+
   private final int[] extents = {Chip.LANES, 1, 1};
 
   /** The global id at which the present tile starts. */
@@ -54,8 +57,11 @@ final class Tiling {
     this.setting = setting;
     span = kernel.signature().span();
     out = new Builder(Vc4Arithmetic.INSTANCE, kernel.memories(), span);
-    int step = storeStepAcrossRows();
-    along = step > 0 ? 1 : 0;
+    int across = storeStep(1, Integer.BYTES);
+    int within = storeStep(0, 2 * Integer.BYTES);
+    along = across > 0 ? 1 : 0;
+    int step = across > 0 ? across : within;
+    sharesLanes = across == 0 && within > 0;
     int wanted = step > 0 ? Chip.LANES * Integer.BYTES / step : USUAL_COPIES;
     copies =
         Integer.highestOneBit(Math.clamp(Math.min(wanted, affordableCopies()), 1, MOST_COPIES));
@@ -74,13 +80,13 @@ final class Tiling {
     return DeadCode.remove(tiling.out.finish(kernel.signature()));
   }
 
-  /** Returns the bytes between a store's cells in neighbouring rows, if they lie close, or 0. */
-  private int storeStepAcrossRows() {
-    Shapes shapes = new Shapes(kernel, 1);
+  /** Returns the bytes between a store's cells along a dimension, if they lie close, or 0. */
+  private int storeStep(int dimension, int least) {
+    Shapes shapes = new Shapes(kernel, dimension);
     for (Node node : kernel.body().nodes()) {
       if (node instanceof Node.Store store && !shapes.isVarying(store.place().offset())) {
         long bytes = shapes.step(store.place().offset()) * store.place().unit();
-        if (bytes >= Integer.BYTES && bytes < Chip.LANES * Integer.BYTES) {
+        if (bytes >= least && bytes < Chip.LANES * Integer.BYTES) {
           return (int) bytes;
         }
       }
@@ -215,7 +221,10 @@ final class Tiling {
     List<Item> items = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       Value[] inside = {lane, out.constant(Type.I32, 0), out.constant(Type.I32, 0)};
-      inside[along] = out.apply(Op.ADD, inside[along], (long) i * extents[along] / copies);
+      inside[along] =
+          sharesLanes
+              ? out.apply(Op.ADD, out.apply(Op.MUL, lane, count), i)
+              : out.apply(Op.ADD, inside[along], (long) i * extents[along] / copies);
       items.add(new Item(inside));
     }
     kernel.body().nodes().forEach(node -> items.forEach(item -> item.copy(node)));

@@ -46,7 +46,7 @@ public final class Vc4Device implements EmulatedDevice {
 
   @Override
   public CompiledKernel build(dev.lockstep.compiler.Program program, @Nullable String kernel) {
-    return new Vc4Kernel(this, program.kernel(kernel, arithmetic()), qpus, budget);
+    return new Vc4Kernel(this, program.withoutDoubles().kernel(kernel, arithmetic()), qpus, budget);
   }
 
   @Override

@@ -68,6 +68,8 @@ class Vc4DeviceTest {
       strings = {
         "global const int *p = in + 200 + i; out[i] = p[-3] - *(p - n * 7) + p[-i];",
         "int a[9] = {0}; for (int k = 0; k < 20; k++) a[(uint)in[i + k] % 9] += k; out[i] = a[i % 9];",
+        "int a[50] = {0}; for (int k = 0; k < 20; k++) a[(uint)in[i + k] % 50] += k; out[i] = a[i % 50];",
+        "vstore3(vload3(i, in).zxy + n, i, out);",
         "uchar16 v = vload16(i, (global const uchar *)in);"
             + "vstore16(v.sfedcba9876543210 + (uchar16)(v.hi, v.even).s0123456701234567, i, (global uchar *)out);",
         "char16 v = ((global const char16 *)in)[i]; ((global char16 *)out)[i] = shuffle(v, as_uchar16(v));",
@@ -123,6 +125,11 @@ class Vc4DeviceTest {
   }
 
   @Test
+  void subGroupsShuffle() {
+    agrees("out[i] = sub_group_shuffle(in[i], (uint)in[i + 1] % 8);", Grid.of(48).withLocal(24));
+  }
+
+  @Test
   void idsRunThroughThreeDimensionsFromTheirOffsets() {
     agrees(
         "out[i + 80 * get_global_id(1) + 800 * get_global_id(2)] = i * get_work_dim() + get_global_offset(1);",
@@ -144,6 +151,7 @@ class Vc4DeviceTest {
       textBlock =
           """
           out[i] = in[i + 100];                           | 3 | 16  | 16  | outside
+          double d = in[i]; out[i] = d;                   | 3 | 16  | 16  | no doubles
           out[i] = get_local_id(0);                       | 1 | 256 | 256 | at most 192 work-items
           """)
   void mistakesAreReportedAtTheirLines(String body, int line, int global, int local, String words) {
