@@ -7,6 +7,7 @@ import dev.lockstep.cli.flow.FlowCommands;
 import dev.lockstep.cli.imagine.ImagineCommands;
 import dev.lockstep.cli.kernel.KernelCommands;
 import dev.lockstep.cli.mncore2.MnCore2Commands;
+import dev.lockstep.cli.showcase.ShowcaseCommand;
 import dev.lockstep.cli.vc4.Vc4Commands;
 import dev.lockstep.core.InputException;
 import java.io.FileDescriptor;
@@ -37,7 +38,8 @@ public final class Main {
               Vc4Commands.ALL,
               ImagineCommands.ALL,
               KernelCommands.ALL,
-              FlowCommands.ALL)
+              FlowCommands.ALL,
+              List.<Command>of(new ShowcaseCommand()))
           .flatMap(List::stream)
           .toList();
 

@@ -125,7 +125,7 @@ public sealed interface Node
   }
 
   /** A call of {@code printf}, with an input for each number that the format shows. */
-  record Print(PrintFormat format, List<Value> inputs) implements Node {}
+  record Print(PrintFormat format, List<Value> inputs, Span span) implements Node {}
 
   /** Runs one of two regions, and gives what that one yields. */
   record If(Value condition, Region then, Region otherwise, List<Value> results) implements Node {

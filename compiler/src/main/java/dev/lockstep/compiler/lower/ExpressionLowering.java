@@ -100,7 +100,7 @@ final class ExpressionLowering {
           Primitives.lower(
               primitive.name(), all(primitive.arguments()), out, lowering.span(primitive.at()));
       case Expr.Print print -> {
-        out.add(new Node.Print(print.format(), all(print.numbers())));
+        out.add(new Node.Print(print.format(), all(print.numbers()), lowering.span(print.at())));
         yield lowering.zeros(print.type());
       }
     };

@@ -143,7 +143,7 @@ final class Calls {
         numbers.add(printed(piece, Conversions.operand(shown, at), at));
       }
     }
-    return new Expr.Print(Basic.INT, new PrintFormat(pieces), numbers);
+    return new Expr.Print(Basic.INT, new PrintFormat(pieces), numbers, at);
   }
 
   private static Expr printed(PrintFormat.Piece piece, Expr number, Token at) {

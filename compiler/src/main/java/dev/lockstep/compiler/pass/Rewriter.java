@@ -133,7 +133,7 @@ public class Rewriter {
     } else {
       out.add(
           node instanceof Node.Print print
-              ? new Node.Print(print.format(), get(print.inputs()))
+              ? new Node.Print(print.format(), get(print.inputs()), print.span())
               : node);
     }
   }

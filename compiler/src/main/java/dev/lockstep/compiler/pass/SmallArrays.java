@@ -36,7 +36,8 @@ public final class SmallArrays extends Rewriter {
         int bytes = place.cell().bytes();
         boolean isAligned = place.offset().range().zeros() >= Integer.numberOfTrailingZeros(bytes);
         boolean fits = isAligned && !(node instanceof Node.Atomic);
-        cells.merge(place.memory(), fits ? place.memory().bytes() / bytes : Long.MAX_VALUE, Math::max);
+        cells.merge(
+            place.memory(), fits ? place.memory().bytes() / bytes : Long.MAX_VALUE, Math::max);
       }
     }
     Set<Memory> chosen = new HashSet<>();

@@ -141,5 +141,5 @@ public sealed interface Expr {
   record Primitive(CType type, String name, List<Expr> arguments, Token at) implements Expr {}
 
   /** A call of {@code printf}, with its numbers as longs and doubles. */
-  record Print(CType type, PrintFormat format, List<Expr> numbers) implements Expr {}
+  record Print(CType type, PrintFormat format, List<Expr> numbers, Token at) implements Expr {}
 }

@@ -24,7 +24,7 @@ __real bool islessequal(T x, T y) { return x <= y; }
 __real bool islessgreater(T x, T y) { return x < y || x > y; }
 __real bool isordered(T x, T y) { return x == x && y == y; }
 __real bool isunordered(T x, T y) { return x != x || y != y; }
-__real bool isnan(T x) { return x != x; }
+__real bool isnan(T x) { return as_I(fabs(x)) > as_I((T)INFINITY); }
 __real bool isinf(T x) { return fabs(x) == INFINITY; }
 __real bool isfinite(T x) { return fabs(x) < INFINITY; }
 __real bool isnormal(T x) { return isfinite(x) && fabs(x) >= BY_PRECISION(FLT_MIN, DBL_MIN); }

@@ -41,6 +41,7 @@ __real T __precise_log(T x, T *low) {
 }
 
 __real T __log_or_limit(T x, T ordinary) {
+  x = __flushed(x);
   return x > 0 ? (x < INFINITY ? ordinary : x) : x == 0 ? -INFINITY : NAN;
 }
 

@@ -2,6 +2,12 @@
 
 #define SMALLEST BY_PRECISION(FLT_MIN, DBL_MIN)
 
+// Returns zero for a subnormal on a target whose arithmetic takes it for one.
+__real T __flushed(T x) {
+  T least = SMALLEST;
+  return least * 0.5f == 0 ? x + 0 : x;
+}
+
 // Splits a positive number into 2^exponent and a factor from `least` up to twice that.
 __real T __split(T x, T least, I *exponent) {
   bool subnormal = x < SMALLEST;
@@ -14,7 +20,7 @@ __real T __split(T x, T least, I *exponent) {
 __real T frexp(T x, int *exponent) {
   I twos;
   T fraction = copysign(__split(fabs(x), (T)0.5f, &twos), x);
-  bool ordinary = x != 0 & fabs(x) < INFINITY;
+  bool ordinary = __flushed(x) != 0 & fabs(x) < INFINITY;
   *exponent = ordinary ? twos : 0;
   return ordinary ? fraction : x;
 }

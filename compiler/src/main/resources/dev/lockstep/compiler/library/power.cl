@@ -9,7 +9,7 @@ __real T __power(T x, T y, T y_low) {
 
 // Corrects what __power gave for any other x, and gives it the sign of an odd power.
 __real T __any_power(T power, T x, T y, bool odd) {
-  T size = fabs(x), limit = size > 1 == y > 0 ? INFINITY : 0;
+  T size = __flushed(fabs(x)), limit = size > 1 == y > 0 ? INFINITY : 0;
   power = size == 0 | size == INFINITY | isinf(y) ? limit : power;
   power = isunordered(x, y) ? NAN : size == 1 ? 1 : power;
   return y == 0 | x == 1 ? 1 : odd ? copysign(power, x) : power;
@@ -17,7 +17,7 @@ __real T __any_power(T power, T x, T y, bool odd) {
 
 __real T pow(T x, T y) {
   T power = __power(x, y, (T)0);
-  if (x <= 0 | as_I(fabs(x + y)) >= as_I((T)INFINITY)) {
+  if (__flushed(x) <= 0 | as_I(fabs(x + y)) >= as_I((T)INFINITY)) {
     bool whole = rint(y) == y;
     power = __any_power(power, x, y, whole & rint(0.5f * y) != 0.5f * y);
     power = x < 0 & x > -INFINITY & !whole ? NAN : power;
@@ -58,7 +58,7 @@ __real T cbrt(T x) {
   T guess = __cbrt_fit(f) * (left > 0 ? (T)1.259921049894873 : left < 0 ? (T)0.7937005259841 : 1);
   T low, square = __exact_product(guess, guess, &low);
   T root = guess + mad(-low, guess, fma(-square, guess, cube)) / (3 * square);
-  return x != 0 & fabs(x) < INFINITY ? copysign(__shifted(root, thirds), x) : x;
+  return __flushed(x) != 0 & fabs(x) < INFINITY ? copysign(__shifted(root, thirds), x) : x;
 }
 
 // The sides are scaled by a power of two, so that their squares neither overflow nor vanish.

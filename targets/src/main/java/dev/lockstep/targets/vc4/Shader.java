@@ -1,10 +1,9 @@
 package dev.lockstep.targets.vc4;
 
-import dev.lockstep.compiler.pass.SmallArrays;
-
 import dev.lockstep.compiler.ir.Arithmetic;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.pass.Optimizer;
+import dev.lockstep.compiler.pass.SmallArrays;
 import dev.lockstep.compiler.pass.StrengthReduction;
 import dev.lockstep.compiler.pass.WordPairs;
 import dev.lockstep.compiler.schedule.Budget;
@@ -52,7 +51,8 @@ record Shader(Setting setting, String text, Program program, List<Span> origins,
   /** Compiles a kernel that {@link Optimizer#simplify} has been over. */
   static Shader compile(Kernel simplified, Setting setting, Budget budget) {
     Arithmetic arithmetic = Vc4Arithmetic.INSTANCE;
-    Kernel kernel = SmallArrays.run(new Settling(simplified, setting).run(), arithmetic, ARRAY_CELLS);
+    Kernel kernel =
+        SmallArrays.run(new Settling(simplified, setting).run(), arithmetic, ARRAY_CELLS);
     kernel = OPTIMIZER.narrow(OPTIMIZER.reorder(kernel));
     kernel = new WordPairs(new Settling(kernel, setting).run(), arithmetic).run();
     kernel = Vc4Arithmetic.EXPANSION.run(kernel, arithmetic);

@@ -1,13 +1,12 @@
 package dev.lockstep.targets.vc4;
 
-import dev.lockstep.compiler.ir.Region;
-
 import dev.lockstep.compiler.ir.Access;
 import dev.lockstep.compiler.ir.Builder;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.ir.Node;
 import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Range;
+import dev.lockstep.compiler.ir.Region;
 import dev.lockstep.compiler.ir.Space;
 import dev.lockstep.compiler.ir.Type;
 import dev.lockstep.compiler.ir.Value;

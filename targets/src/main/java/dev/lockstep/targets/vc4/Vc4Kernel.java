@@ -43,9 +43,12 @@ final class Vc4Kernel implements CompiledKernel {
     this.kernel = Program.deeply(() -> Shader.OPTIMIZER.simplify(lowered));
     this.qpus = qpus;
     this.budget = budget;
-    if (kernel.body().all().stream().anyMatch(node -> node instanceof Node.Print)) {
-      throw new InputException(
-          Diagnostic.error(signature().span(), "target", "a QPU cannot print"));
+    for (Node node : kernel.body().all()) {
+      if (node instanceof Node.Print print) {
+        throw new InputException(
+            Diagnostic.error(print.span(), "target", "a QPU cannot call printf")
+                .withFix("write the values to an array, or try the kernel on --target cpu"));
+      }
     }
     showsGroups = Setting.showsGroups(kernel);
   }

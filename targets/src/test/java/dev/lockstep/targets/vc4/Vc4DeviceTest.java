@@ -152,6 +152,8 @@ class Vc4DeviceTest {
           """
           out[i] = in[i + 100];                           | 3 | 16  | 16  | outside
           double d = in[i]; out[i] = d;                   | 3 | 16  | 16  | no doubles
+          printf("%f", 1.5f);                             | 3 | 16  | 16  | cannot call printf
+          atom_inc((global long *)out);                   | 3 | 16  | 16  | no 64-bit atomics
           out[i] = get_local_id(0);                       | 1 | 256 | 256 | at most 192 work-items
           """)
   void mistakesAreReportedAtTheirLines(String body, int line, int global, int local, String words) {

@@ -72,7 +72,7 @@ final class Forwarding extends Rewriter {
         throw lacks(place.span(), "local memory");
       } else if (node instanceof Node.Print print) {
         throw Effects.refusal(
-            print.inputs().isEmpty() ? kernel.signature().span() : print.inputs().getFirst().span(),
+            print.span(),
             "a PE of MN-Core 2 cannot call printf",
             "write the values to an array, or try the kernel on --target cpu");
       }
