@@ -1,5 +1,6 @@
 package dev.lockstep.bench;
 
+import dev.lockstep.bench.flow.FlowRates;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -20,6 +21,7 @@ public final class Benchmarks {
     sections.put("kernels", KernelRates::measure);
     sections.put("vc4asm", QpuAssembly::measure);
     sections.put("vc4run", QpuEmulation::measure);
+    sections.put("flow", FlowRates::measure);
     sections.put("math", MathSpeed::measure);
     for (String name : args.length == 0 ? sections.keySet() : List.of(args)) {
       Runnable section = sections.get(name);

@@ -5,6 +5,7 @@ import dev.lockstep.mncore2.isa.Chip;
 import dev.lockstep.mncore2.isa.Level;
 import dev.lockstep.mncore2.judge.Judge;
 import dev.lockstep.mncore2.judge.Testcase;
+import dev.lockstep.targets.cpu.CpuDevice;
 import java.util.stream.Stream;
 
 /** Uses each command once, so that the launcher can record which classes to load ahead of time. */
@@ -38,6 +39,8 @@ public final class Training {
       fft vc4/dft256.qasm OUT/signal.npy -o OUT/spectrum.npy
       run kernels/saxpy.cl --global 8 --arg a=2 --arg x=kernels/ramp.csv --arg y=zeros:8 --save y=OUT/y.npy
       run kernels/group_sums.cl --global 8 --local 4 --arg x=OUT/y.npy --arg sums=zeros:2 --arg partial=local:16 --save sums=-
+      flow cavity --size 128 --steps 600 --centrelines OUT/lines.csv --checkpoint OUT/state --json
+      flow channel --size 32 --steps 2 --precision double --velocity OUT/u.npy
       run kernels/mandelbrot.cl -DMOST_STEPS=9 --global 4,4 --arg window=0,0,1,1 --arg steps=zeros:16 --json
       """;
 
@@ -45,6 +48,8 @@ public final class Training {
 
   /** Takes the folder to write in. */
   public static void main(String[] args) {
+    // The JVM writes no cache if it has loaded the Vector API.
+    System.setProperty(CpuDevice.NO_VECTORS, "true");
     Terminal terminal = Main.standardTerminal();
     for (String line : RUNS.lines().toList()) {
       Main.run(

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * with the same results.
  */
 public final class CpuDevice implements Device {
+  /** A system property that, if true before the first kernel is built, keeps all code scalar. */
+  public static final String NO_VECTORS = "lockstep.cpu.scalar";
+
   private final Options options;
   private final Consumer<String> printed;
   private final Crew crew;

@@ -35,6 +35,9 @@ record VectorApi(CodeBuilder out, int lanes) {
   }
 
   private static int findBits() {
+    if (Boolean.getBoolean(CpuDevice.NO_VECTORS)) {
+      return 0;
+    }
     try {
       // The launcher exports this package. Where it is not exported, the module must have been
       // added at the start.
