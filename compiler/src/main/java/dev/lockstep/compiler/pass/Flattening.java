@@ -127,14 +127,14 @@ public class Flattening extends Rewriter {
   }
 
   private static InputException endless(Node.Loop loop, int turns) {
+    String limit = turns == MOST_TURNS ? MOST_TURNS + " turns" : MOST_VALUES + " operations";
     return new InputException(
         Diagnostic.error(
                 loop.span(),
                 "target",
                 "this machine cannot branch, so every turn of a loop is written out, and this"
                     + " loop has no bound within "
-                    + turns
-                    + " turns")
+                    + limit)
             .withFix("count its turns up to a constant, or bound its limit with __builtin_assume"));
   }
 }

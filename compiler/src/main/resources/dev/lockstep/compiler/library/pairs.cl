@@ -28,9 +28,12 @@ __real T __stepped(T x, T y, T z, T *low) {
   return sum;
 }
 
+// Whether the target's fma leaves out the product of its factors' last bits. Constant folding answers this.
+__real bool __drops_low_bits(T unit) { return fma(1 + unit, 1 + unit, -(1 + 2 * unit)) != unit * unit; }
+
 __real T __exact_product(T x, T y, T *low) {
-  T product = x * y;
-  *low = fma(x, y, -product);
+  T product = x * y, top = as_T(as_I(y) & -(I)BY_PRECISION(1 << 5, 1 << 16));
+  *low = __drops_low_bits(POWER_OF_TWO(-FRACTION_BITS)) ? fma(x, y - top, fma(x, top, -product)) : fma(x, y, -product);
   return product;
 }
 

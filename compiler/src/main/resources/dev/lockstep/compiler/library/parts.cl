@@ -75,8 +75,10 @@ __real T minmag(T x, T y) {
 __real T fmod(T x, T y) {
   I exponent;
   T divisor = fabs(y), rest = fabs(x) < INFINITY & divisor > 0 ? fabs(x) : NAN;
-  T digits = __split(divisor, (T)1, &exponent) * POWER_OF_TWO(3 - FRACTION_BITS);
-  while (rest >= divisor) {
+  int spare = __drops_low_bits(POWER_OF_TWO(-FRACTION_BITS)) ? (sizeof(T) == 4 ? 6 : 17) : 3;
+  T digits = __split(divisor, (T)1, &exponent) * POWER_OF_TWO(spare - FRACTION_BITS);
+  // The count never ends the loop. It shows a machine that cannot branch how many turns to write out.
+  for (int turn = 0; turn < (sizeof(T) == 4 ? 20 : 64) && rest >= divisor; turn++) {
     T step = max(divisor, as_T(as_I(rest) & as_I((T)INFINITY)) * digits);
     rest = fma(-rint(rest / step), step, rest);
     rest = rest < 0 ? rest + step : rest;

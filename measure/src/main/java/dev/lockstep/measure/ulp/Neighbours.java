@@ -23,11 +23,18 @@ final class Neighbours {
   private final float[] x;
   private final float[] results;
   private final Accuracy found = new Accuracy(Precision.FLOAT);
+  private Domain domain = new Domain(Precision.FLOAT, true, true);
 
   Neighbours(Reference reference, float[] x, float[] results) {
     this.reference = reference;
     this.x = x;
     this.results = results;
+  }
+
+  /** Leaves out of the worst error what a device has no floats for. */
+  Neighbours within(Domain floats) {
+    domain = floats;
+    return this;
   }
 
   /**
@@ -42,7 +49,10 @@ final class Neighbours {
         continue;
       }
       for (int i = start; i < start + RUN; i++) {
-        found.add(sample(i));
+        Sample sample = sample(i);
+        if (domain.covers(sample)) {
+          found.add(sample);
+        }
       }
     }
     return found;

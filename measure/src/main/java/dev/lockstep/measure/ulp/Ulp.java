@@ -21,11 +21,13 @@ public final class Ulp {
   private final Subject subject;
   private final CompiledKernel kernel;
   private final int threads;
+  private final Domain domain;
 
   public Ulp(Subject subject, Device device, int threads) {
     this.subject = subject;
     this.kernel = device.build(subject.program(), Subject.KERNEL);
     this.threads = threads;
+    domain = Domain.of(device, subject.precision());
   }
 
   /** Measures on the special values and on seeded random arguments. */
@@ -42,7 +44,10 @@ public final class Ulp {
           Accuracy found = new Accuracy(subject.precision());
           int end = (int) ((part + 1L) * x.length / PARTS);
           for (int i = (int) ((long) part * x.length / PARTS); i < end; i++) {
-            found.add(subject.reference().judge(subject.precision(), x[i], y[i], results[i]));
+            Sample sample = subject.reference().judge(subject.precision(), x[i], y[i], results[i]);
+            if (domain.covers(sample)) {
+              found.add(sample);
+            }
           }
           return found;
         });
@@ -73,6 +78,7 @@ public final class Ulp {
           inParts(
               part ->
                   new Neighbours(subject.reference(), x, results)
+                      .within(domain)
                       .judge(part * share, (part + 1) * share, worst)));
       progress.accept((double) (first + BATCH - from) / (to - from));
     }

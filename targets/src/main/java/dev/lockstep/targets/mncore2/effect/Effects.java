@@ -53,7 +53,7 @@ public final class Effects {
     Optimizer optimizer = Preparation.OPTIMIZER;
     Kernel flat = optimizer.reorder(optimizer.simplify(new Flattening(kernel, arithmetic).run()));
     flat = optimizer.narrow(Preparation.bounded(flat));
-    Forwarding forwarding = new Forwarding(new Flattening(flat, arithmetic).run());
+    Forwarding forwarding = new Forwarding(flat);
     forwarding.run();
     return forwarding.effects;
   }

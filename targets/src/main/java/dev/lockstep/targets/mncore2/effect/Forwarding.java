@@ -122,9 +122,13 @@ final class Forwarding extends Rewriter {
     }
   }
 
-  /** What a guarded load gives elsewhere is never used. */
+  /** Each branch guards one access. What a load gives where it is not made is never used. */
   @Override
   protected List<Value> branch(Node.If branch) {
+    boolean loads = branch.then().nodes().stream().anyMatch(Node.Load.class::isInstance);
+    if (!branch.otherwise().nodes().isEmpty() || (!loads && !branch.results().isEmpty())) {
+      throw new IllegalStateException("a branch has outlived the flattening");
+    }
     guard = get(branch.condition());
     List<Value> results = region(branch.then());
     guard = out.truth(true);

@@ -9,6 +9,7 @@ import dev.lockstep.compiler.ir.Range;
 import dev.lockstep.compiler.ir.Type;
 import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.compiler.run.Faults;
+import dev.lockstep.core.InputException;
 import dev.lockstep.core.Scalar;
 import dev.lockstep.core.Tensor;
 import dev.lockstep.mncore2.isa.Memory;
@@ -192,12 +193,21 @@ final class Items {
       long base = indices.of(port.base());
       if (port.index() == null && (base < 0 || base >= size(port.tensor()))) {
         long bytes = (long) size(port.tensor()) * port.place().unit();
-        throw Faults.outOfBounds(
-            port.place(),
-            port.place().memory(),
-            base * port.place().unit(),
-            bytes,
-            indices.describe());
+        InputException fault =
+            Faults.outOfBounds(
+                port.place(),
+                port.place().memory(),
+                base * port.place().unit(),
+                bytes,
+                indices.describe());
+        throw new InputException(
+            fault
+                .diagnostics()
+                .getFirst()
+                .withFix(
+                    "if the kernel is for fewer than "
+                        + problem.grid().items()
+                        + " work-items, give --global"));
       }
       int[] pe = home == null ? port.tensor().layout().locate((int) base, 0) : home;
       home = pe;
