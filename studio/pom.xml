@@ -14,7 +14,51 @@
   <dependencies>
     <dependency>
       <groupId>dev.lockstep</groupId>
-      <artifactId>lockstep-targets</artifactId>
+      <artifactId>lockstep-compiler</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.lockstep</groupId>
+      <artifactId>lockstep-mncore2</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.lockstep</groupId>
+      <artifactId>lockstep-vc4</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.lockstep</groupId>
+      <artifactId>lockstep-imagine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.lsp4j</groupId>
+      <artifactId>org.eclipse.lsp4j</artifactId>
+      <version>1.0.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.13.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>codemirror</artifactId>
+      <version>5.65.19</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>../examples</directory>
+        <targetPath>dev/lockstep/studio/web/gallery/examples</targetPath>
+        <excludes>
+          <exclude>**/*.java</exclude>
+          <exclude>math/**</exclude>
+          <exclude>mncore2/problems/**</exclude>
+        </excludes>
+      </resource>
+    </resources>
+  </build>
 </project>

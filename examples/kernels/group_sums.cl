@@ -12,3 +12,7 @@ kernel void group_sums(global const float *x, global float *sums, local float *p
     sums[get_group_id(0)] = partial[0];
   }
 }
+
+// To step through it:
+//   lockstep studio examples/kernels/group_sums.cl -- --target vc4 --global 8 --local 4 \
+//     --arg x=ramp.csv --arg sums=zeros:2 --arg partial=local:16

@@ -16,3 +16,6 @@ kernel void mandelbrot(float4 window, global int *steps) {
   }
   steps[row * get_global_size(0) + column] = count;
 }
+
+// To step through it:
+//   lockstep studio examples/kernels/mandelbrot.cl -- --target vc4 --global 16,16 --arg window=-2,-1,3,2 --arg steps=zeros:16x16

@@ -4,3 +4,6 @@ kernel void powers(global const float *x, global float *y) {
   size_t i = get_global_id(0);
   y[i] = exp2(x[i]);
 }
+
+// To step through it:
+//   lockstep studio examples/showcase/exp2.cl -- --target vc4 --global 8 --arg x=../kernels/ramp.csv --arg y=zeros:8

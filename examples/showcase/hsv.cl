@@ -24,3 +24,6 @@ kernel void hsv_to_rgb(global const float *hsv, global float *rgb) {
   }
   vstore3(result, colour, rgb);
 }
+
+// To step through it:
+//   lockstep studio examples/showcase/hsv.cl -- --target mncore2 --global 32 --testcase ../mncore2/hsv/testcase.vsm

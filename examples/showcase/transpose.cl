@@ -9,3 +9,6 @@ kernel void transpose(global const ELEMENT *in, global ELEMENT *out) {
   int row = get_global_id(1), rows = get_global_size(1);
   out[column * rows + row] = in[row * columns + column];
 }
+
+// To step through it:
+//   lockstep studio examples/showcase/transpose.cl -- --target vc4 --global 4,2 --arg in=../kernels/ramp.csv --arg out=zeros:4x2

@@ -2,6 +2,7 @@
 # launch it. Time it beside shader_256.hex to see what an FFT saves.
 #
 #   lockstep fft examples/vc4/dft256.qasm signal.npy -o spectrum.npy --timing
+#   lockstep studio examples/vc4/dft256.qasm -- --fft 256
 #
 # QPU q works out the bins q + 8 * lane, and those 128 above them. With w = exp(-2 pi i / 256), bin k
 # is E + w^k O and bin k + 128 is E - w^k O, where E and O are the polynomials in w^2k of the even

@@ -12,8 +12,10 @@ final class Help {
     StringBuilder text = new StringBuilder("usage: lockstep COMMAND [OPTIONS] FILE...\n");
     for (Target target : Target.values()) {
       text.append(
-          "\nFor %s files (--target %s):\n"
-              .formatted(target.extensions(), String.join(" or ", target.spellings())));
+          target == Target.ANY
+              ? "\nFor all of them:\n"
+              : "\nFor %s files (--target %s):\n"
+                  .formatted(target.extensions(), String.join(" or ", target.spellings())));
       for (Command command : commands) {
         if (command.syntax().target() == target && !command.isStandIn()) {
           text.append("  %-10s%s\n".formatted(command.syntax().name(), command.syntax().summary()));

@@ -8,6 +8,7 @@ import dev.lockstep.cli.imagine.ImagineCommands;
 import dev.lockstep.cli.kernel.KernelCommands;
 import dev.lockstep.cli.mncore2.MnCore2Commands;
 import dev.lockstep.cli.showcase.ShowcaseCommand;
+import dev.lockstep.cli.studio.StudioCommands;
 import dev.lockstep.cli.vc4.Vc4Commands;
 import dev.lockstep.core.InputException;
 import java.io.FileDescriptor;
@@ -39,7 +40,8 @@ public final class Main {
               ImagineCommands.ALL,
               KernelCommands.ALL,
               FlowCommands.ALL,
-              List.<Command>of(new ShowcaseCommand()))
+              List.<Command>of(new ShowcaseCommand()),
+              StudioCommands.ALL)
           .flatMap(List::stream)
           .toList();
 
@@ -120,8 +122,15 @@ public final class Main {
   }
 
   private static CommandLine parse(List<Command> commands, String[] args) throws ParseException {
-    Options options = new Options().addOption(Flags.HELP).addOption(Flags.TARGET);
-    commands.forEach(command -> command.syntax().options().forEach(options::addOption));
+    List<Option> known = new ArrayList<>(List.of(Flags.HELP, Flags.TARGET));
+    commands.forEach(command -> known.addAll(command.syntax().options()));
+    return parseOptions(known, args);
+  }
+
+  /** Parses words as those of a command line are. */
+  public static CommandLine parseOptions(List<Option> known, String[] args) throws ParseException {
+    Options options = new Options();
+    known.forEach(options::addOption);
     return DefaultParser.builder()
         .setAllowPartialMatching(false)
         .get()
@@ -153,7 +162,9 @@ public final class Main {
         byTarget.put(spelling, command);
       }
     }
-    if (!line.hasOption(Flags.TARGET) || owner.syntax().target() == Target.KERNEL) {
+    if (!line.hasOption(Flags.TARGET)
+        || owner.syntax().target() == Target.KERNEL
+        || owner.syntax().target() == Target.ANY) {
       return owner;
     }
     return requireNonNull(

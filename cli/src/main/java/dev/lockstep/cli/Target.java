@@ -9,7 +9,9 @@ public enum Target {
   VC4(".qasm .hex .bin", "vc4"),
   IMAGINE(".uc", "imagine"),
   /** OpenCL C, for which {@code --target} picks a device and not a command. */
-  KERNEL(".cl", "cpu opencl");
+  KERNEL(".cl", "cpu opencl"),
+  /** For the commands that serve every kind. */
+  ANY("", "");
 
   private final String extensions;
   private final String spellings;

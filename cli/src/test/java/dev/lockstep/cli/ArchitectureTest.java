@@ -52,6 +52,7 @@ class ArchitectureTest {
       targets*: targets* compiler* mncore2* vc4* imagine*
       flow: targets* compiler*
       flow*: flow* targets* compiler*
+      studio*: studio* compiler* mncore2* vc4* imagine*
       measure*: measure* flow* targets* compiler*
       """;
 

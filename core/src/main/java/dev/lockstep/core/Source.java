@@ -92,6 +92,11 @@ public final class Source {
     return name;
   }
 
+  /** Returns all of it, with line feeds for line ends. */
+  public String text() {
+    return text;
+  }
+
   public int lineCount() {
     return starts.length - 1;
   }

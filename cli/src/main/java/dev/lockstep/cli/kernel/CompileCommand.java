@@ -81,16 +81,7 @@ final class CompileCommand implements Command {
                 .distinct()
                 .collect(Collectors.joining("\n"));
       } else {
-        Packed solution =
-            MnCore2Compiler.compile(
-                program,
-                chosen,
-                Testcase.parse(terminal.read(testcase)),
-                texts.isEmpty()
-                    ? new Foreknown(grid, Map.of())
-                    : known.apply(program.kernel(chosen, Arithmetic.IEEE).signature()),
-                line.hasOption(CONTEST),
-                BudgetFlags.budget(line));
+        Packed solution = solution(program, line, Testcase.parse(terminal.read(testcase)));
         listing = solution.text();
         result.with("lines", solution.lines());
       }
@@ -111,6 +102,22 @@ final class CompileCommand implements Command {
       }
     }
     return true;
+  }
+
+  static Packed solution(Program program, CommandLine line, Testcase testcase) {
+    String chosen = KernelOptions.last(line, KernelOptions.KERNEL);
+    Map<String, String> texts = LaunchOptions.argumentTexts(line, ARG);
+    Map<Integer, Long> numbers =
+        texts.isEmpty()
+            ? Map.of()
+            : NamedArguments.numbers(program.kernel(chosen, Arithmetic.IEEE).signature(), texts);
+    return MnCore2Compiler.compile(
+        program,
+        chosen,
+        testcase,
+        new Foreknown(LaunchOptions.gridIfGiven(line), numbers),
+        line.hasOption(CONTEST),
+        BudgetFlags.budget(line));
   }
 
   private static @Nullable String testcase(CommandLine line) {

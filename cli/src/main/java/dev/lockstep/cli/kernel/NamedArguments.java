@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The arguments of a launch, made from the texts that {@code --arg} gives by name. */
@@ -27,12 +28,22 @@ final class NamedArguments {
   private static final String FILE = "(?is).*\\.(npy|csv)";
 
   private final Kernel.Signature kernel;
+  private final UnaryOperator<Path> finder;
   private final List<Object> values = new ArrayList<>();
   private final Map<String, ArrayArgument> buffers = new HashMap<>();
 
-  /** Loads the arguments, or throws an {@link InputException} with all that is wrong with them. */
   NamedArguments(Program program, Kernel.Signature kernel, Map<String, String> texts) {
+    this(program, kernel, texts, file -> file);
+  }
+
+  /** Loads the arguments, or throws an {@link InputException} with all that is wrong with them. */
+  NamedArguments(
+      Program program,
+      Kernel.Signature kernel,
+      Map<String, String> texts,
+      UnaryOperator<Path> finder) {
     this.kernel = kernel;
+    this.finder = finder;
     texts.keySet().forEach(name -> parameter(kernel, name));
     List<CType> types =
         program.routines().stream()
@@ -114,7 +125,7 @@ final class NamedArguments {
       case NUMBER -> Literal.number(parameter, layout.scalar(), text);
       case AGGREGATE ->
           text.matches(FILE)
-              ? ArrayArgument.read(parameter, layout, Path.of(text)).array()
+              ? ArrayArgument.read(parameter, layout, finder.apply(Path.of(text))).array()
               : Literal.aggregate(parameter, layout, text);
       case LOCAL -> {
         if (!text.matches(LOCAL + "[0-9]{1,9}")) {
@@ -130,7 +141,7 @@ final class NamedArguments {
     };
   }
 
-  private static ArrayArgument array(Parameter parameter, Layout layout, String text) {
+  private ArrayArgument array(Parameter parameter, Layout layout, String text) {
     if (text.matches(ZEROS + "[0-9]{1,18}([x,][0-9]{1,18}){0,14}")) {
       int[] counts =
           Stream.of(text.substring(ZEROS.length()).split("[x,]"))
@@ -141,7 +152,7 @@ final class NamedArguments {
     if (!text.matches(FILE)) {
       throw misuse(parameter, "takes an array, not `" + text + "`");
     }
-    return ArrayArgument.read(parameter, layout, Path.of(text));
+    return ArrayArgument.read(parameter, layout, finder.apply(Path.of(text)));
   }
 
   /** Makes an error whose fix shows the forms that the parameter takes. */

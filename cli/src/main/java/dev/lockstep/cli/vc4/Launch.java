@@ -23,6 +23,8 @@ public final class Launch {
   static final Option SAVE =
       Flags.valued(null, "save", MemoryFile.SAVE_FORM, "write memory to a file after the run");
 
+  public static final List<Option> OPTIONS = List.of(LOAD, UNIFORMS, SAVE);
+
   private static final long UNSIGNED_MAX = 0xffff_ffffL;
 
   private final List<int[]> uniforms;
@@ -30,7 +32,7 @@ public final class Launch {
   final List<MemoryFile> saves;
 
   /** Memory that is tied to a file, and what it holds if the user has said. */
-  public record Range(String name, int address, int bytes, @Nullable Scalar type) {}
+  public record Range(int address, int bytes, @Nullable Scalar type) {}
 
   /** Reads the options. The files to load are where {@code finder} says. */
   public Launch(CommandLine line, UnaryOperator<Path> finder) {
@@ -58,7 +60,7 @@ public final class Launch {
   /** Returns what is to be saved after the run. */
   public List<Range> results() {
     return saves.stream()
-        .map(save -> new Range(save.file().toString(), save.address(), save.bytes(), save.type()))
+        .map(save -> new Range(save.address(), save.bytes(), save.type()))
         .toList();
   }
 

@@ -102,9 +102,13 @@ public final class Emulator {
     return shared.memory;
   }
 
-  /** Takes effect with the next launch. */
+  /** Takes effect with the next launch, or with one that has not begun to run. */
   public void observe(Observer observer) {
     nextObserver = observer;
+    if (launched > 0 && allowance == options.maxInstructions()) {
+      shared.observer = observer;
+      observer.start();
+    }
   }
 
   /** Writes a program to memory, and remembers its lines for messages. */
