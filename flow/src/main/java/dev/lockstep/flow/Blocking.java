@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
  * @param depth the most steps in a pass
  */
 record Blocking(int[] sizes, int[] block, int lanes, int slabs, int depth) {
-  private static final int DEPTH = Integer.getInteger("dp", 32);
+  private static final int DEPTH = 32;
 
   /** A thread with fewer cells would mostly wait for the others. */
   private static final int LEAST_CELLS = Integer.getInteger("lc", 2048);
@@ -54,11 +54,16 @@ record Blocking(int[] sizes, int[] block, int lanes, int slabs, int depth) {
     int[] block =
         sizes.length == 2
             ? new int[] {width, rows}
-            : new int[] {width, Integer.getInteger("sy", side), Integer.getInteger("sz", side)};
+            : new int[] {width, side, side};
     int layers = sizes[sizes.length - 1];
     int slabs = Math.clamp(Math.min(box.cells() / LEAST_CELLS, layers / 4), 1, threads);
     return new Blocking(
         sizes, block, lanes, slabs, slabs == 1 ? DEPTH : Math.min(DEPTH, layers / slabs / 2));
+  }
+
+  /** Returns one for the time until the kernel is compiled: a step a pass, and a core left to the compiler. */
+  Blocking gentle() {
+    return new Blocking(sizes, block, lanes, Math.max(1, slabs - 1), 1);
   }
 
   private int seam(int number) {

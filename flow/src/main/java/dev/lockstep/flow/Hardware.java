@@ -10,5 +10,5 @@ package dev.lockstep.flow;
 record Hardware(long arrayBytes, int blockBytes, int rowBytes) {
   /** Few drivers allocate much more at once, and few cores have less than 512 KiB. */
   static final Hardware USUAL =
-      new Hardware(1L << 31, Integer.getInteger("bb", 400) << 10, Integer.getInteger("rb", 8192));
+      new Hardware(1L << 31, 448 << 10, 16 << 10);
 }

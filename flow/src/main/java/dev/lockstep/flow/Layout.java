@@ -23,7 +23,7 @@ record Layout(Lattice lattice, Box launched, Box stored, int sheet, int pairsInA
   private static final int CYCLE_BYTES = 4096;
 
   /** Sets sheets apart in that cycle, so that they do not evict each other. */
-  private static final int STAGGER_BYTES = Integer.getInteger("st", 384);
+  private static final int STAGGER_BYTES = 384;
 
   /** Lays out a flow, filled up to a whole number of work-groups. */
   static Layout of(Setup setup, Size group, Tuning.Padding padding, long arrayBytes) {

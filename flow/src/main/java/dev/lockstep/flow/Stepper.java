@@ -35,6 +35,8 @@ final class Stepper implements AutoCloseable {
   private final Grid grid;
   private final @Nullable Blocking blocking;
 
+  private boolean isWarm;
+
   /** For even steps and for odd ones. */
   private final Object[][] arguments = new Object[2][];
 
@@ -44,6 +46,9 @@ final class Stepper implements AutoCloseable {
     Layout layout = Layout.of(setup, group, tuning.padding(), hardware.arrayBytes());
     if (device instanceof OpenClDevice driver) {
       Footprint.checkDevice(setup, layout.stored().cells(), driver.memoryBytes());
+    }
+    if (device instanceof CpuDevice cpu) {
+      cpu.expectLongWork();
     }
     KernelSource generated = new KernelSource(setup, layout, tuning.sharesTerms());
     source = generated.text();
@@ -114,21 +119,25 @@ final class Stepper implements AutoCloseable {
 
   /** Takes steps, and waits for them. */
   void advance(long count) {
-    for (long left = count; left > 0; ) {
-      int steps = (int) Math.ceilDiv(left, Math.ceilDiv(left, stride()));
-      int parity = (int) (populations.steps % 2);
+    for (long end = populations.steps + count; populations.steps < end; ) {
       if (blocking != null && device instanceof CpuDevice cpu) {
-        Blocking.Launcher launcher =
-            (step, part) -> kernel.launch(part, arguments[(parity + step) % 2]);
-        cpu.sideBySide(blocking.slabs(steps, launcher));
-        cpu.sideBySide(blocking.wedges(steps, launcher));
+        isWarm = isWarm || cpu.isWarm();
+        pass(cpu, isWarm ? blocking : blocking.gentle(), end - populations.steps);
       } else {
-        kernel.launch(grid, arguments[parity]);
+        kernel.launch(grid, arguments[(int) (populations.steps++ % 2)]);
       }
-      populations.steps += steps;
-      left -= steps;
     }
     device.finish();
+  }
+
+  /** Takes one of the passes, all about as deep, that the steps left need. */
+  private void pass(CpuDevice cpu, Blocking blocks, long left) {
+    int steps = (int) Math.ceilDiv(left, Math.ceilDiv(left, blocks.depth()));
+    int parity = (int) (populations.steps % 2);
+    Blocking.Launcher launcher = (step, part) -> kernel.launch(part, arguments[(parity + step) % 2]);
+    cpu.sideBySide(blocks.slabs(steps, launcher));
+    cpu.sideBySide(blocks.wedges(steps, launcher));
+    populations.steps += steps;
   }
 
   void download() {

@@ -84,6 +84,19 @@ public final class CpuDevice implements Device {
     return latest == null || latest.isWarm();
   }
 
+  /** Says that long work is coming, so that another core can get the JVM ready for vector code. */
+  public void expectLongWork() {
+    Thread.ofPlatform()
+        .daemon()
+        .name("lockstep-vectorizer")
+        .start(
+            () -> {
+              if (VectorApi.BITS > 0) {
+                JitDirective.give();
+              }
+            });
+  }
+
   public int threads() {
     return options.threads();
   }

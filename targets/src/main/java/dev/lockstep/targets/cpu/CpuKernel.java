@@ -53,7 +53,7 @@ final class CpuKernel implements CompiledKernel {
   }
 
   boolean isWarm() {
-    return variants.values().stream().allMatch(variant -> variant.tile(0).pace.isSettled());
+    return variants.values().stream().anyMatch(variant -> variant.tile(0).pace.isSettled());
   }
 
   @Override

@@ -20,7 +20,7 @@ final class JitDirective {
 
   private JitDirective() {}
 
-  static synchronized void give(String className) {
+  static synchronized void give() {
     if (given) {
       return;
     }
@@ -30,7 +30,7 @@ final class JitDirective {
       try {
         Files.writeString(
             file,
-            "[{match: \"" + className.replace('.', '/') + "*.run\", c1: {inline: \"-*.*\"}}]");
+            "[{match: \"" + StageClass.NAME.packageName().replace('.', '/') + "/" + StageClass.NAME.displayName() + "*.run\", c1: {inline: \"-*.*\"}}]");
         ManagementFactory.getPlatformMBeanServer()
             .invoke(
                 new ObjectName("com.sun.management:type=DiagnosticCommand"),

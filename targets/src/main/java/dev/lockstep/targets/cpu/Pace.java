@@ -84,7 +84,9 @@ final class Pace {
   private void promote(Stage[] stages, Tile tile) {
     for (int call = 0; call < EMPTY_CALLS_AT_ONCE; call++, emptyCalls++) {
       for (Stage stage : stages) {
-        stage.run(tile, 0, 0);
+        for (Stage form = stage; form != null; form = form.general) {
+          form.run(tile, 0, 0);
+        }
       }
     }
   }

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /** The class file of a stage. */
 record StageClass(byte[] bytes, List<Node> sites, int lanes) {
-  private static final ClassDesc NAME =
+  static final ClassDesc NAME =
       ClassDesc.of(Stage.class.getPackageName(), "GeneratedStage");
   private static final MethodTypeDesc RUN = MethodTypeDesc.of(CD_int, Code.TILE, CD_int, CD_int);
 
@@ -98,7 +98,7 @@ record StageClass(byte[] bytes, List<Node> sites, int lanes) {
   /** Defines the class, which goes when its kernel does. */
   Stage load() {
     if (lanes > 1 && codeBytes() > JitDirective.NEEDED_FROM_BYTES) {
-      JitDirective.give(NAME.packageName() + "." + NAME.displayName());
+      JitDirective.give();
     }
     try {
       Stage stage =
