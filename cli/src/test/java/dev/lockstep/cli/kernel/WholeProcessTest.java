@@ -26,6 +26,12 @@ class WholeProcessTest {
             .toArray());
   }
 
+  @Test
+  void theFlowExampleSettles() throws Exception {
+    Run run = Launched.java(Map.of(), Launched.EXAMPLES.resolve("../flow/Stirrer.java"));
+    assertThat(run.out()).as(run.err()).startsWith("steady: true\nforce on the baffle: Vector[x=0.00117");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"cpu", "opencl"})
   void theApiExamplePrintsWhatTheManualShows(String target) throws Exception {

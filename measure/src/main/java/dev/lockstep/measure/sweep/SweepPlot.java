@@ -29,6 +29,7 @@ public final class SweepPlot {
   private static final int MOST_BARS = 40;
   private static final int LONGEST_NAME = 32;
   private static final int FAINT = 90;
+  private static final int NEAR = 8;
 
   /** These stay apart for the colour-blind (Okabe and Ito). */
   private static final int[] COLOURS = {0x0072b2, 0x56b4e9, 0xd55e00, 0xe69f00, 0x009e73, 0xcc79a7};
@@ -140,10 +141,17 @@ public final class SweepPlot {
     series.setMarker(SeriesMarkers.NONE).setLineStyle(SeriesLines.DASH_DASH);
   }
 
+  /** Names the factors in which a trial differs from any of the others. */
+  private static String label(Trial trial, List<Trial> all) {
+    SequencedMap<String, Object> values = new LinkedHashMap<>(trial.setting().values());
+    values.keySet().removeIf(factor -> all.size() > 1 && all.stream().allMatch(other -> other.setting().get(factor).equals(values.get(factor))));
+    return new Setting(values).toString();
+  }
+
   private static CategoryChart bars(Results sweep) {
     CategoryChart chart = new CategoryChart(WIDTH, HEIGHT);
     style(chart, sweep.unit());
-    chart.setTitle(sweep.name());
+    chart.setTitle(sweep.name() + ", whose memory moves " + Figures.brief(sweep.bandwidth()) + " GB/s");
     chart.getStyler().setOverlapped(true).setXAxisLabelRotation(90);
     List<Trial> fastest =
         sweep.byKind().values().stream()
@@ -151,18 +159,16 @@ public final class SweepPlot {
             .sorted(Comparator.comparingDouble(Trial::rate).reversed())
             .limit(MOST_BARS)
             .toList();
-    List<String> names = fastest.stream().map(trial -> trial.setting().toString()).toList();
+    List<String> names = fastest.stream().map(trial -> label(trial, fastest)).toList();
     chart
         .addSeries("each array's bytes, once", names, fastest.stream().map(Trial::rate).toList())
         .setFillColor(new Color(COLOURS[0]));
-    dashed(
-        chart
-            .addSeries(
-                "the memory's bandwidth",
-                names,
-                Collections.nCopies(names.size(), sweep.bandwidth()))
-            .setChartCategorySeriesRenderStyle(
-                CategorySeries.CategorySeriesRenderStyle.SteppedBar));
+    // A limit far above would flatten the bars.
+    if (sweep.bandwidth() < NEAR * fastest.getFirst().rate()) {
+      dashed(
+          chart.addSeries("the memory's bandwidth", names, Collections.nCopies(names.size(), sweep.bandwidth()))
+              .setChartCategorySeriesRenderStyle(CategorySeries.CategorySeriesRenderStyle.Line));
+    }
     return chart;
   }
 }
