@@ -6,5 +6,7 @@ public enum Feature {
   /** With them go local memory, and the atomics on it. */
   BARRIERS,
   /** Those on global memory. */
-  ATOMICS
+  ATOMICS,
+  /** Addresses in global memory that depend on data. */
+  GATHERS
 }

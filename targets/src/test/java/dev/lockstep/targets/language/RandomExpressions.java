@@ -119,6 +119,13 @@ final class RandomExpressions {
         : "(uint)" + name() + " % " + length;
   }
 
+  /** Writes an index into global memory. */
+  String address(int length) {
+    return dice.allows(Feature.GATHERS)
+        ? index(length)
+        : "(uint)" + dice.of("item", "(item + n)", "n") + " % " + length;
+  }
+
   /** An index is built from plain names only, so that operands do not nest without end. */
   private String name() {
     return dice.of("item", "x", "y", "(x >> 4)", "(item + n)", "n");

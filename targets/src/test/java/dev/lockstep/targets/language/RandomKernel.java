@@ -184,7 +184,7 @@ final class RandomKernel {
 
   private String inputIndex(RandomExpressions scope) {
     return dice.oneIn(3)
-        ? scope.index(INPUTS)
+        ? scope.address(INPUTS)
         : dice.of("item", "item + n", "2 * item + 1", "3 * item", "200 - item", "item / 2", "n");
   }
 
@@ -198,7 +198,7 @@ final class RandomKernel {
             "((global const "
                 + narrow
                 + " *)in)["
-                + dice.of("item", "item + 3", values.index(MOST_ITEMS))
+                + dice.of("item", "item + 3", values.address(MOST_ITEMS))
                 + "]");
     read(values, Basic.ULONG, () -> "ids[" + dice.below(6) + "]");
     if (dice.oneIn(4)) {
@@ -209,7 +209,7 @@ final class RandomKernel {
             "out[%d + (%%s) * %1$d + item]".formatted(MOST_ITEMS),
             "out[%d + item * %d + %%s]".formatted(MOST_ITEMS, SLOTS - 1));
     values.operands.add(
-        new Operand(Basic.ULONG, () -> slot.formatted(values.index(SLOTS - 1)), true));
+        new Operand(Basic.ULONG, () -> slot.formatted(values.address(SLOTS - 1)), true));
     if (!hasBarriers()) {
       values.operands.add(new Operand(Basic.INT, () -> "cells[item]", true));
     }
@@ -308,7 +308,7 @@ final class RandomKernel {
                 ? "p = %s ? &y : spare + %s".formatted(values.condition(1), values.index(2))
                 : "q = "
                     + dice.of("in + %s", "q < in + 99 ? q + %s : in")
-                        .formatted(values.index(MOST_ITEMS)));
+                        .formatted(values.address(MOST_ITEMS)));
   }
 
   private void function() {

@@ -32,7 +32,7 @@ public final class RandomSeries {
       try {
         problem = agrees(kernel, deviceForSeed.apply(seed)) ? null : "writes other values";
       } catch (RuntimeException e) {
-        problem = "fails with " + e + " in " + e.getStackTrace()[0];
+        problem = "fails with " + e + " in " + Arrays.stream(e.getStackTrace()).limit(3).toList();
       }
       if (problem != null) {
         differences.add("seed " + seed + " " + problem);

@@ -1,0 +1,207 @@
+package dev.lockstep.targets.imagine;
+
+import dev.lockstep.compiler.schedule.Budget;
+import dev.lockstep.compiler.schedule.ModuloScheduler;
+import dev.lockstep.compiler.schedule.Schedule;
+import dev.lockstep.core.Diagnostic;
+import dev.lockstep.core.InputException;
+import dev.lockstep.core.Span;
+import dev.lockstep.imagine.isa.Description;
+import dev.lockstep.imagine.isa.RegisterFile;
+import dev.lockstep.imagine.isa.Setting;
+import dev.lockstep.imagine.isa.Unit;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds a schedule and registers for a block. It starts at the bound on the interval. After a
+ * failure it allows more time, and where registers were short, it also spills and keeps nearer to
+ * the program's order.
+ */
+final class Fitting {
+  private static final int MOST_ROUNDS = 60;
+
+  /** How many more copies than its longest value needs a loop may have. */
+  private static final int SPARE_COPIES = 2;
+
+  /** The failures for want of registers that more time alone may mend. */
+  private static final int ROUNDS_BEFORE_SPILLING = 2;
+
+  private static final int FIRST_WINDOW = 128;
+  private static final int LARGE_LOOP = 160;
+
+  private final Block block;
+  private final Description machine;
+  private final Budget budget;
+  private final int firstFree;
+  private final Span span;
+  private final boolean overlaps;
+  private final int[] capacities;
+  private final Map<Task, Task> stores = new HashMap<>();
+  private @Nullable Diagnostic obstacle;
+  private int bound;
+
+  /**
+   * Takes the first word of the scratchpad that no area has for good.
+   *
+   * @param overlaps whether the block is a whole loop, whose iterations may overlap
+   */
+  Fitting(
+      Block block, Description machine, Budget budget, int firstFree, Span span, boolean overlaps) {
+    this.block = block;
+    this.machine = machine;
+    this.budget = budget;
+    this.firstFree = firstFree;
+    this.span = span;
+    this.overlaps = overlaps;
+    capacities =
+        machine.files().stream()
+            .mapToInt(file -> file.size() - Placed.lowest(file, machine))
+            .toArray();
+  }
+
+  /** Returns the bound on the interval of the block as it was given. */
+  int bound() {
+    return bound;
+  }
+
+  Placed run(Supplier<Function<Task, List<Unit>>> ports) {
+    Choices choices = new Choices(block, machine, ports.get(), overlaps);
+    bound = choices.scheduler.bound();
+    int interval = least(choices);
+    int window = ModuloScheduler.OPEN;
+    int shortages = 0;
+    for (int round = 0;
+        round < MOST_ROUNDS && (overlaps ? interval : bound) <= room(choices);
+        round++) {
+      Buses buses = new Buses(choices, interval, capacities.clone());
+      Optional<Schedule> schedule =
+          choices.scheduler.schedule(interval, window, buses, share(round, choices));
+      Placed placed = schedule.isPresent() ? allocate(buses, schedule.get()) : null;
+      if (placed != null) {
+        return placed;
+      }
+      if (buses.overflow() > 0) {
+        obstacle = overflow(buses);
+      }
+      boolean isShort = buses.overflow() > 0 || schedule.isPresent();
+      if (isShort && ++shortages > ROUNDS_BEFORE_SPILLING - (buses.overflow() > interval ? 2 : 0)) {
+        boolean spilt = new Spilling(buses, stores).run();
+        window = (spilt && shortages % 4 != 0) ? window : Math.min(FIRST_WINDOW, window / 2);
+        choices = new Choices(block, machine, ports.get(), overlaps);
+      }
+      interval = Math.max(least(choices), interval + 1 + interval * Math.min(round + 1, 10) / 100);
+      interval =
+          (overlaps && round + 1 < MOST_ROUNDS / 2)
+              ? Math.min(interval, Math.max(least(choices), room(choices)))
+              : interval;
+    }
+    throw new InputException(
+        obstacle != null && bound <= room(choices) ? obstacle : tooLong(span, machine));
+  }
+
+  /** Without overlap the interval only has to be long enough never to wrap. */
+  private int least(Choices choices) {
+    int least = choices.scheduler.bound();
+    return overlaps ? least : 2 * (least + choices.graph.lowerBound());
+  }
+
+  /** Returns the instructions that the store has left after those that load the residents. */
+  private int room(Choices choices) {
+    return machine.get(Setting.MICROCODE) - (choices.tasks.size() - choices.issued) - 1;
+  }
+
+  /** The first intervals are worth the longest search, and a small loop needs less. */
+  private Budget share(int round, Choices choices) {
+    double size = Math.min(1, (double) choices.issued / LARGE_LOOP);
+    return budget
+        .part((overlaps ? size / 3 : size / 100) / (1 << Math.min(round / 2, 6)))
+        .withSeed(budget.seed() + round);
+  }
+
+  private @Nullable Placed allocate(Buses buses, Schedule schedule) {
+    Choices choices = buses.choices;
+    int shift = choices.issued == 0 ? 0 : schedule.time(0) - buses.time(0);
+    List<Buses.Stay> stays =
+        buses.stays().stream()
+            .map(
+                stay ->
+                    new Buses.Stay(
+                        stay.value(), stay.file(), stay.first() + shift, stay.last() + shift))
+            .toList();
+    int interval = overlaps ? buses.interval : Math.max(1, schedule.length());
+    int longest =
+        IntStream.concat(
+                stays.stream().mapToInt(Buses.Stay::length),
+                Placed.floating(choices, schedule).values().stream()
+                    .mapToInt(use -> use.getMax() - use.getMin() + 1))
+            .max()
+            .orElse(1);
+    int least = Math.ceilDiv(longest, interval);
+    Placed placed = null;
+    obstacle = tooLong(span, machine);
+    for (int copies = least;
+        copies <= least + (overlaps ? SPARE_COPIES : 0) && copies * interval <= room(choices);
+        copies++) {
+      placed = new Placed(choices, schedule, interval, copies);
+      if (placed.allocate(stays, firstFree)) {
+        return placed;
+      }
+    }
+    RegisterFile full = placed == null ? null : placed.full();
+    if (full != null) {
+      // The values fit at every moment, but their arcs do not: leave a register over next time.
+      capacities[full.number()] -= capacities[full.number()] > full.size() / 2 + 1 ? 1 : 0;
+      obstacle = overflow(full, span);
+    } else if (placed != null) {
+      obstacle = scratchpadFull(span, machine);
+    }
+    return null;
+  }
+
+  private Diagnostic overflow(Buses buses) {
+    Buses.Stay stay =
+        buses.stays().stream()
+            .filter(each -> buses.live(each.file(), each.first()) > capacities[each.file()])
+            .findFirst()
+            .orElse(buses.stays().getFirst());
+    return overflow(machine.files().get(stay.file()), buses.choices.tasks.get(stay.value()).span);
+  }
+
+  private static Diagnostic overflow(RegisterFile file, Span where) {
+    return Diagnostic.error(
+            where,
+            "register-overflow",
+            file
+                + " overflows: its "
+                + file.size()
+                + " registers are too few, even with the scratchpad's help")
+        .withFix("keep fewer values at once, or describe a machine with more registers");
+  }
+
+  static Diagnostic scratchpadFull(Span where, Description machine) {
+    return Diagnostic.error(
+            where,
+            "limit",
+            "the arrays, and the values that leave the registers, need more than the scratchpad's "
+                + machine.get(Setting.SCRATCHPAD)
+                + " words")
+        .withFix("use smaller arrays, or describe a machine with a larger scratchpad");
+  }
+
+  static Diagnostic tooLong(Span where, Description machine) {
+    return Diagnostic.error(
+            where,
+            "limit",
+            "the kernel needs more than the "
+                + machine.get(Setting.MICROCODE)
+                + " instructions of the microcode store")
+        .withFix("split it, or describe a machine with a larger store");
+  }
+}

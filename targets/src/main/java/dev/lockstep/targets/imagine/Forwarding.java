@@ -1,0 +1,90 @@
+package dev.lockstep.targets.imagine;
+
+import dev.lockstep.compiler.ir.Access;
+import dev.lockstep.compiler.ir.Kernel;
+import dev.lockstep.compiler.ir.Memory;
+import dev.lockstep.compiler.ir.Node;
+import dev.lockstep.compiler.ir.Op;
+import dev.lockstep.compiler.ir.Value;
+import dev.lockstep.compiler.pass.Rewriter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Streams are gathered before the kernel runs, so a load cannot see its work-item's earlier store.
+ * Where the two may meet in a launch, the stored value is passed on in registers.
+ */
+final class Forwarding extends Rewriter {
+  private final Survey survey;
+  private final Map<Memory, List<Guarded>> stores = new HashMap<>();
+
+  private record Guarded(Node.Store store, List<Value> conditions) {}
+
+  /** Takes a flat kernel. */
+  Forwarding(Kernel kernel, Survey survey) {
+    super(kernel, ImagineArithmetic.INSTANCE);
+    this.survey = survey;
+  }
+
+  @Override
+  protected void body() {
+    for (Node outer : kernel.body().nodes()) {
+      node(outer);
+      List<Value> conditions =
+          outer instanceof Node.If branch ? Survey.conjuncts(branch.condition()) : List.of();
+      List<Node> inner = outer instanceof Node.If branch ? branch.then().nodes() : List.of(outer);
+      for (Node node : inner) {
+        if (node instanceof Node.Store store && !Preparation.isOnChip(store.place(), survey)) {
+          stores
+              .computeIfAbsent(store.place().memory(), _ -> new ArrayList<>())
+              .add(new Guarded(store, conditions));
+        } else if (node instanceof Node.Load load) {
+          outer.results().forEach(result -> forward(load.place(), conditions, result));
+        }
+      }
+    }
+  }
+
+  private void forward(Access place, List<Value> conditions, Value result) {
+    for (Guarded earlier : stores.getOrDefault(place.memory(), List.of())) {
+      Access written = earlier.store().place();
+      List<Value> both =
+          Stream.concat(conditions.stream(), earlier.conditions().stream())
+              .filter(survey::isPositional)
+              .toList();
+      if (!survey.mayOverlap(written, place, both)) {
+        continue;
+      }
+      if (written.cell().bytes() != place.cell().bytes()) {
+        throw Refusals.at(
+            place.span(),
+            "this reads what line "
+                + written.span().line()
+                + " stored as another type, which Imagine's streams cannot pass on",
+            "keep the value in a variable");
+      }
+      out.at(place.span());
+      Value meets = out.apply(Op.EQ, scaled(written, place), scaled(place, written));
+      for (Value condition : earlier.conditions()) {
+        meets = out.apply(Op.AND, meets, get(condition));
+      }
+      Value word = out.wrap(place.cell(), out.bitcast(result.type(), get(earlier.store().value())));
+      set(result, out.select(meets, word, get(result)));
+    }
+  }
+
+  /** Returns an offset in the smaller of two units. */
+  private Value scaled(Access place, Access other) {
+    return out.apply(
+        Op.MUL, get(place.offset()), place.unit() / Math.min(place.unit(), other.unit()));
+  }
+
+  /** A forwarded value need not be in the range that the load had. */
+  @Override
+  protected boolean keepsRanges() {
+    return false;
+  }
+}

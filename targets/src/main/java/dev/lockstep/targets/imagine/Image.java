@@ -1,0 +1,215 @@
+package dev.lockstep.targets.imagine;
+
+import dev.lockstep.compiler.ir.Kernel;
+import dev.lockstep.compiler.run.Grid;
+import dev.lockstep.compiler.schedule.Budget;
+import dev.lockstep.core.Diagnostic;
+import dev.lockstep.core.InputException;
+import dev.lockstep.core.Span;
+import dev.lockstep.core.Tensor;
+import dev.lockstep.imagine.Imagine;
+import dev.lockstep.imagine.asm.Line;
+import dev.lockstep.imagine.asm.Listing;
+import dev.lockstep.imagine.check.Checker;
+import dev.lockstep.imagine.isa.Description;
+import dev.lockstep.imagine.isa.Opcode;
+import dev.lockstep.imagine.isa.Setting;
+import dev.lockstep.imagine.isa.Unit;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A kernel that is compiled for a launch: its listing, and what the host must do around it. */
+final class Image {
+  /** An array that takes more than this part of the scratchpad is shared by all iterations. */
+  private static final int FLOATING_SHARE = 4;
+
+  final Work work;
+  final Listing listing;
+  final Pipeline pipeline;
+  final List<Emission.Slot> slots;
+  final List<Channel> residents;
+
+  /** The machine with the listing in it, which each run forks. */
+  final Imagine loaded;
+
+  private final Description machine;
+  private final Span span;
+
+  Image(Kernel.Signature kernel, Work work, Description machine, Budget budget) {
+    this.work = work;
+    this.machine = machine;
+    span = kernel.span();
+    boolean isFlat = work.blocks().size() == 1;
+    if (!isFlat) {
+      work.blocks().forEach(block -> block.tasks().forEach(task -> task.isResident = false));
+    }
+    int firstFree = pin(isFlat);
+    Supplier<Function<Task, List<Unit>>> ports = () -> new Ports(work.blocks(), machine);
+    List<Fitting> fittings =
+        work.blocks().stream()
+            .map(block -> new Fitting(block, machine, budget, firstFree, span, isFlat))
+            .toList();
+    List<Placed> placed = fittings.stream().map(fitting -> fitting.run(ports)).toList();
+    Placed first = placed.getFirst();
+
+    Emission out = new Emission(machine);
+    Placed setup = new Fitting(work.setup(), machine, budget, firstFree, span, false).run(ports);
+    out.prologue(Stream.concat(Stream.of(setup), placed.stream()).toList(), span);
+    if (!work.setup().effects.isEmpty()) {
+      out.block(setup);
+    }
+    out.residents(first);
+    loop(placed, out);
+    if (out.instructions() > machine.get(Setting.MICROCODE)) {
+      throw new InputException(Fitting.tooLong(span, machine));
+    }
+    slots = out.slots();
+    residents = out.residents();
+    pipeline =
+        new Pipeline(
+            isFlat ? first.interval : 0,
+            isFlat ? fittings.getFirst().bound() : 0,
+            first.copies,
+            out.instructions());
+    listing =
+        Listing.of(
+            kernel.name() + ".uc",
+            Stream.concat(heading(kernel.name()).stream(), out.lines().stream()).toList());
+    loaded = checked();
+  }
+
+  /**
+   * Gives an address to each area that outlives an iteration or is large, and returns the first
+   * left.
+   */
+  private int pin(boolean isFlat) {
+    int words = machine.get(Setting.SCRATCHPAD);
+    Set<Area> tables = areas(List.of(work.setup()));
+    Set<Area> others = areas(work.blocks());
+    others.removeAll(tables);
+    boolean isCrowded = others.stream().mapToLong(area -> area.size).sum() > words / FLOATING_SHARE;
+    long next = 0;
+    for (Area area : Stream.concat(tables.stream(), others.stream()).toList()) {
+      if (!isFlat || tables.contains(area) || (isCrowded && area.size > machine.clusters())) {
+        area.base = (int) next;
+        next += area.size;
+        if (next > words) {
+          throw new InputException(Fitting.scratchpadFull(area.span, machine));
+        }
+      }
+    }
+    return (int) next;
+  }
+
+  private static Set<Area> areas(List<Block> blocks) {
+    return blocks.stream()
+        .flatMap(block -> block.tasks().stream())
+        .flatMap(task -> Stream.ofNullable(task.area))
+        .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
+  private void loop(List<Placed> placed, Emission out) {
+    Placed first = placed.getFirst();
+    int port =
+        IntStream.range(0, first.choices.issued)
+            .filter(i -> first.choices.tasks.get(i).opcode == Opcode.DATA_IN)
+            .map(i -> first.way(i).unit().index())
+            .min()
+            .orElse(-1);
+    // With no stream to run out, the host puts the count in the last microcontroller register.
+    out.directive(
+        Line.Keyword.LOOP,
+        port >= 0 ? Line.Field.of("STREAM", port) : Line.Field.of("UCRF", countRegister(machine)),
+        Line.Field.of("STAGES", Emission.stages(first)));
+    int depth = 0;
+    for (int i = 0; i < placed.size(); i++) {
+      int wanted = work.blocks().get(i).depth;
+      if (wanted > depth) {
+        out.directive(Line.Keyword.LOOP, new Line.Field("WHILE", "", ""));
+      } else if (wanted < depth) {
+        out.directive(Line.Keyword.END_LOOP);
+      }
+      depth = wanted;
+      out.block(placed.get(i));
+    }
+    out.directive(Line.Keyword.END_LOOP);
+  }
+
+  static int countRegister(Description machine) {
+    return machine.get(Setting.CONTROLLER_REGISTERS) - 1;
+  }
+
+  private List<Line> heading(String name) {
+    List<Line> heading = new ArrayList<>();
+    Grid grid = work.items().grid();
+    heading.add(
+        new Line.Comment(
+            " "
+                + name
+                + ", for a global size of "
+                + Tensor.describe(Arrays.copyOf(grid.global(), grid.dimensions()))));
+    if (pipeline.interval() > 0) {
+      heading.add(
+          new Line.Comment(
+              " initiation interval %d, bound %d; a pass takes %d work-items"
+                  .formatted(
+                      pipeline.interval(),
+                      pipeline.bound(),
+                      pipeline.copies() * work.items().copies() * machine.clusters())));
+    }
+    heading.add(
+        new Line.Directive(
+            Line.Keyword.LOCKSTEP, List.of(Line.Field.of("VERSION", Listing.VERSION))));
+    Set<String> taken = new HashSet<>();
+    Map<Integer, List<Emission.Slot>> ports =
+        slots.stream()
+            .collect(Collectors.groupingBy(Emission.Slot::port, TreeMap::new, Collectors.toList()));
+    ports.forEach(
+        (port, users) -> {
+          String stem =
+              users.stream()
+                  .map(slot -> slot.channel().name())
+                  .distinct()
+                  .collect(Collectors.joining("+"))
+                  .replaceAll("[^\\w+]", "_");
+          heading.add(
+              new Line.Directive(
+                  Line.Keyword.STREAM,
+                  List.of(
+                      Line.Field.of("PORT", port),
+                      Line.Field.of("NAME", taken.add(stem) ? stem : stem + "." + port))));
+        });
+    return heading;
+  }
+
+  private Imagine checked() {
+    try {
+      Imagine imagine = new Imagine(listing, machine);
+      List<Diagnostic> findings = Checker.annotations(imagine.simulator().code());
+      if (!findings.isEmpty()) {
+        throw new InputException(findings);
+      }
+      return imagine;
+    } catch (InputException e) {
+      if (e.diagnostics().getFirst().rule().equals("limit")) {
+        throw Refusals.at(
+            span,
+            "its listing is too large: " + e.diagnostics().getFirst().message(),
+            "split the kernel");
+      }
+      throw new IllegalStateException(
+          "the compiler made a listing that fails its check:\n" + e.getMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,155 @@
+package dev.lockstep.targets.imagine;
+
+import dev.lockstep.compiler.ir.Access;
+import dev.lockstep.compiler.ir.Op;
+import dev.lockstep.compiler.ir.Value;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** Answers the compiler's questions about a launch, by looking at all its work-items. */
+final class Survey {
+  /** The first look is short, since most questions are settled by it. */
+  private static final int FIRST_ITERATIONS = 8;
+
+  private static final int MOST_ITERATIONS = 2048;
+
+  final Items items;
+
+  private final Map<Value, Source> sources = new HashMap<>();
+
+  /** What a value depends on, from the least to the most. */
+  private enum Source {
+    IDS,
+    /** A number that is not known, in a listing that is made without it. */
+    ARGUMENT,
+    DATA
+  }
+
+  Survey(Items items) {
+    this.items = items;
+  }
+
+  private Source source(Value value) {
+    Source source = sources.get(value);
+    if (source == null) {
+      source =
+          value.op() == Op.RESULT
+              ? Source.DATA
+              : value.op() == Op.ARGUMENT ? Source.ARGUMENT : Source.IDS;
+      for (Value input : value.inputs()) {
+        source = Collections.max(List.of(source, source(input)));
+      }
+      sources.put(value, source);
+    }
+    return source;
+  }
+
+  /** Tells whether the host can compute a value without looking at data. */
+  boolean isPositional(Value value) {
+    return source(value) != Source.DATA;
+  }
+
+  /** Returns the conditions that hold together exactly when one does. */
+  static List<Value> conjuncts(Value condition) {
+    Set<Value> seen = new LinkedHashSet<>();
+    for (Deque<Value> work = new ArrayDeque<>(List.of(condition)); !work.isEmpty(); ) {
+      Value next = work.pop();
+      if (seen.add(next) && next.op() == Op.AND) {
+        work.addAll(next.inputs());
+      }
+    }
+    return seen.stream().filter(each -> each.op() != Op.AND && !each.is(1)).toList();
+  }
+
+  /** Tells whether a test of some values holds for any stretch of the work-items. */
+  private boolean any(Items.View view, List<Value> values, Predicate<Positions> test) {
+    if (values.stream().anyMatch(value -> source(value) != Source.IDS)) {
+      return true;
+    }
+    for (long first = 0, count; first < items.iterations(); first += count) {
+      count =
+          Math.min(
+              items.iterations() - first, Math.clamp(first * 2, FIRST_ITERATIONS, MOST_ITERATIONS));
+      if (test.test(new Positions(items.grid(), items.lanes(view, first, (int) count)))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean anyItem(
+      List<Value> conditions, List<Value> values, Function<Positions, IntPredicate> test) {
+    List<Value> all = Stream.concat(conditions.stream(), values.stream()).toList();
+    return IntStream.range(0, items.copies())
+        .anyMatch(
+            copy ->
+                any(
+                    new Items.View(copy, false),
+                    all,
+                    at -> at.where(conditions).stream().anyMatch(test.apply(at))));
+  }
+
+  /** Returns each cluster's word of a value that is the same in every iteration. */
+  Optional<int[]> steady(Value value, Items.View view) {
+    if (source(value) != Source.IDS) {
+      return Optional.empty();
+    }
+    long[] first = new Positions(items.grid(), items.lanes(view, 0, 1)).of(value);
+    boolean varies =
+        !value.isConstant()
+            && any(
+                view,
+                List.of(value),
+                at -> {
+                  long[] all = at.of(value);
+                  return IntStream.range(0, all.length)
+                      .anyMatch(lane -> all[lane] != first[lane % first.length]);
+                });
+    return varies
+        ? Optional.empty()
+        : Optional.of(LongStream.of(first).mapToInt(word -> (int) word).toArray());
+  }
+
+  /** Tells whether a work-item under some conditions may be outside a memory of a size. */
+  boolean mayLeave(Access place, List<Value> conditions, long bytes) {
+    return anyItem(
+        conditions,
+        List.of(place.offset()),
+        at -> {
+          long[] offsets = at.of(place.offset());
+          return lane -> !isInside(place, offsets[lane], bytes);
+        });
+  }
+
+  static boolean isInside(Access place, long offset, long bytes) {
+    return offset >= 0 && offset * place.unit() <= bytes - place.cell().bytes();
+  }
+
+  /** Tells whether the two accesses of one work-item may share a byte. */
+  boolean mayOverlap(Access a, Access b, List<Value> conditions) {
+    return anyItem(
+        conditions,
+        List.of(a.offset(), b.offset()),
+        at -> {
+          long[] first = at.of(a.offset());
+          long[] second = at.of(b.offset());
+          return lane -> {
+            long distance = first[lane] * a.unit() - second[lane] * b.unit();
+            return distance < b.cell().bytes() && -distance < a.cell().bytes();
+          };
+        });
+  }
+}
