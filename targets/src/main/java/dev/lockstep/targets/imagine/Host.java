@@ -7,6 +7,7 @@ import dev.lockstep.compiler.ir.Memory;
 import dev.lockstep.compiler.ir.Node;
 import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.compiler.run.Faults;
+import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Traceable;
 import dev.lockstep.imagine.Imagine;
@@ -104,7 +105,13 @@ final class Host {
         0,
         count / image.pipeline.copies());
     listener.accept(imagine);
-    imagine.run();
+    if (imagine.run(Simulator.DEFAULT_LIMIT) == Simulator.DEFAULT_LIMIT) {
+      throw new InputException(
+          Diagnostic.error(
+              image.span,
+              "limit",
+              "a loop has not ended in " + Simulator.DEFAULT_LIMIT + " cycles, and may never"));
+    }
     for (int port = 0; port < machine.get(Setting.STREAMS); port++) {
       List<Emission.Slot> slots = slots(port, true);
       slots.forEach(slot -> words.put(slot.channel(), new int[count * clusters]));

@@ -43,8 +43,10 @@ final class Image {
   /** The machine with the listing in it, which each run forks. */
   final Imagine loaded;
 
+  /** The kernel's name in its source. */
+  final Span span;
+
   private final Description machine;
-  private final Span span;
 
   Image(Kernel.Signature kernel, Work work, Description machine, Budget budget) {
     this.work = work;

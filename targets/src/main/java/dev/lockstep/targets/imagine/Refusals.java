@@ -38,11 +38,8 @@ final class Refusals {
             "Imagine's clusters share no memory",
             "use a private array, and sub_group_shuffle");
       }
-      if (node instanceof Node.Print) {
-        throw at(
-            kernel.signature().span(),
-            "Imagine has no printf, and this kernel calls it",
-            "store the values in a buffer");
+      if (node instanceof Node.Print print) {
+        throw at(print.span(), "Imagine has no printf", "store the values in a buffer");
       }
     }
   }

@@ -366,7 +366,9 @@ final class Selection {
           out.apply(
               Opcode.SELECT, get(loop.body().yields().get(i)), out.read(results.get(i)), inside));
     }
-    Task again = out.apply(Opcode.AND, inside, get(loop.again()));
+    Task wanted = out.apply(Opcode.AND, inside, get(loop.again()));
+    // After a fault its words mean nothing, and might never end the loop.
+    Task again = hasChecks ? out.apply(Opcode.SELECT, out.constant(0), wanted, fault) : wanted;
     List<Task> next = new ArrayList<>(all(loop.next()));
     next.addAll(List.of(again, fault));
     IntStream.range(0, state.size()).forEach(i -> out.write(state.get(i), next.get(i)));

@@ -40,6 +40,7 @@ class ImagineDeviceTest {
           """
           barrier(CLK_GLOBAL_MEM_FENCE);                 |                   | Imagine has no barriers
           atomic_inc(a);                                 |                   | Imagine has no atomics
+          printf("%d", i);                               |                   | Imagine has no printf
           a[i] = (double)i;                              |                   | this target has no doubles
           a[i] = b[b[i]];                                |                   | this address in 'b' depends on data
           for (int j = 0; j < a[i]; j++) a[i] += b[j];   |                   | has no small bound
