@@ -170,6 +170,9 @@
                       <exclude>META-INF/versions/**</exclude>
                       <exclude>META-INF/maven/**</exclude>
                       <exclude>module-info.class</exclude>
+                      <!-- LSP4J is signed, and its signature does not cover the joined jar. -->
+                      <exclude>META-INF/*.SF</exclude>
+                      <exclude>META-INF/*.RSA</exclude>
                     </excludes>
                   </filter>
                 </filters>
