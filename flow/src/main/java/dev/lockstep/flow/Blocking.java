@@ -25,6 +25,9 @@ record Blocking(int[] sizes, int[] block, int lanes, int slabs, int depth) {
   /** A thread with fewer cells would mostly wait for the others. */
   private static final int LEAST_CELLS = Integer.getInteger("lc", 2048);
 
+  /** Where slabs stay this many wedges thick, a thread has several, and a slow one can be helped. */
+  private static final int WEDGES_IN_SLAB = 8;
+
   /** Launches a part of a step, which is counted from the start of the pass. */
   interface Launcher {
     void launch(int step, Grid part);
@@ -56,14 +59,17 @@ record Blocking(int[] sizes, int[] block, int lanes, int slabs, int depth) {
             ? new int[] {width, rows}
             : new int[] {width, side, side};
     int layers = sizes[sizes.length - 1];
-    int slabs = Math.clamp(Math.min(box.cells() / LEAST_CELLS, layers / 4), 1, threads);
-    return new Blocking(
-        sizes, block, lanes, slabs, slabs == 1 ? DEPTH : Math.min(DEPTH, layers / slabs / 2));
+    int busy = Math.clamp(Math.min(box.cells() / LEAST_CELLS, layers / 4), 1, threads);
+    if (busy == 1) {
+      return new Blocking(sizes, block, lanes, 1, DEPTH);
+    }
+    int each = Math.max(1, layers / (busy * WEDGES_IN_SLAB * 2 * DEPTH));
+    return new Blocking(sizes, block, lanes, busy * each, Math.min(DEPTH, layers / busy / 2));
   }
 
   /** Returns one for the time until the kernel is compiled: a step a pass, and a core left to the compiler. */
-  Blocking gentle() {
-    return new Blocking(sizes, block, lanes, Math.max(1, slabs - 1), 1);
+  Blocking gentle(int threads) {
+    return new Blocking(sizes, block, lanes, Math.clamp(threads - 1, 1, slabs), 1);
   }
 
   private int seam(int number) {

@@ -122,7 +122,7 @@ final class Stepper implements AutoCloseable {
     for (long end = populations.steps + count; populations.steps < end; ) {
       if (blocking != null && device instanceof CpuDevice cpu) {
         isWarm = isWarm || cpu.isWarm();
-        pass(cpu, isWarm ? blocking : blocking.gentle(), end - populations.steps);
+        pass(cpu, isWarm ? blocking : blocking.gentle(cpu.threads()), end - populations.steps);
       } else {
         kernel.launch(grid, arguments[(int) (populations.steps++ % 2)]);
       }

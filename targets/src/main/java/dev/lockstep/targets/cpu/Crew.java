@@ -50,14 +50,15 @@ final class Crew {
     }
   }
 
-  /** Runs each job on one thread: the one with its number, unless another is free first. */
+  /** Runs each job on one thread. A thread starts with its own share of them, as in a launch. */
   void share(List<Runnable> jobs) {
     AtomicIntegerArray taken = new AtomicIntegerArray(jobs.size());
     AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    int threads = Math.clamp(jobs.size(), 1, helpers.length);
     IntConsumer work =
         thread -> {
           for (int turn = 0; turn < jobs.size() && failure.get() == null; turn++) {
-            int number = (thread + turn) % jobs.size();
+            int number = (thread * jobs.size() / threads + turn) % jobs.size();
             try {
               if (taken.compareAndSet(number, 0, 1)) {
                 ScopedValue.where(ALONE, thread).run(jobs.get(number));
@@ -67,7 +68,7 @@ final class Crew {
             }
           }
         };
-    run(Math.clamp(jobs.size(), 1, helpers.length), work);
+    run(threads, work);
     rethrow(failure.get());
   }
 

@@ -20,6 +20,7 @@ final class Pace {
   private final Variant variant;
   private int emptyCalls;
   private boolean favoursVectors;
+  private boolean knowsOfWin;
   private boolean probing;
   private double nanosPerItem;
   private long scalarNanos;
@@ -53,6 +54,13 @@ final class Pace {
 
   Stage[] choose(Tile tile) {
     Stage[] vector = variant.vector();
+    if (!knowsOfWin && variant.vectorsHaveWon) {
+      // The code is compiled for all threads, so the others need not find that out again.
+      knowsOfWin = true;
+      favoursVectors = true;
+      lead = 1;
+      emptyCalls = EMPTY_CALLS;
+    }
     probing = vector != null && credit > 0 && !probing;
     if (vector == null || favoursVectors == probing) {
       return variant.scalar;
@@ -71,7 +79,7 @@ final class Pace {
     }
     nanosPerItem = perItem;
     scalarNanos += favoursVectors ? 0 : nanos;
-    if (variant.mode == CpuDevice.Mode.ADAPTIVE && scalarNanos > WORTH_VECTORS_NANOS) {
+    if (variant.mode == CpuDevice.Mode.ADAPTIVE && (scalarNanos > WORTH_VECTORS_NANOS || knowsOfWin)) {
       variant.askForVectors();
       credit = Math.min(credit + nanos * share(), 1);
     }
@@ -116,6 +124,8 @@ final class Pace {
       probedNanos = Math.min(probedNanos, TRAINING_NANOS / 2);
       lead = -lead;
       credit = 0;
+      knowsOfWin = true;
+      variant.vectorsHaveWon = true;
     }
   }
 }

@@ -33,6 +33,9 @@ final class Variant {
   private final AtomicBoolean vectorsAskedFor = new AtomicBoolean();
   private volatile Stage @Nullable [] vector;
 
+  /** Whether any thread has found the vector code the faster. */
+  volatile boolean vectorsHaveWon;
+
   Variant(Kernel simplified, Setting setting, CpuDevice.Options options) {
     this.setting = setting;
     mode = options.mode();
