@@ -2,6 +2,7 @@ package dev.lockstep.targets.mncore2;
 
 import dev.lockstep.compiler.Program;
 import dev.lockstep.compiler.ir.Kernel;
+import dev.lockstep.compiler.ir.Node;
 import dev.lockstep.compiler.ir.Parameter;
 import dev.lockstep.compiler.run.Arguments;
 import dev.lockstep.compiler.run.Grid;
@@ -14,6 +15,7 @@ import dev.lockstep.mncore2.judge.Testcase;
 import dev.lockstep.mncore2.tensor.ElementType;
 import dev.lockstep.mncore2.tensor.Placement;
 import dev.lockstep.targets.Foreknown;
+import dev.lockstep.targets.mncore2.chip.ChipCompiler;
 import dev.lockstep.targets.mncore2.effect.Preparation;
 import dev.lockstep.targets.mncore2.map.ElementWise;
 import dev.lockstep.targets.mncore2.map.NotElementWise;
@@ -74,12 +76,37 @@ public final class MnCore2Compiler {
         });
   }
 
-  private static Packed compile(Problem problem) {
-    try {
-      return ElementWise.compile(problem);
-    } catch (NotElementWise reason) {
-      throw reason.refusal();
+  /**
+   * Compiles with the back end that suits the kernel. A loop that reads a tensor is most likely a
+   * reduction, which the element-wise back end could only write out.
+   */
+  public static Packed compile(Problem problem) {
+    InputException refusal = null;
+    if (readsInLoop(problem)) {
+      try {
+        return ChipCompiler.compile(problem);
+      } catch (InputException refused) {
+        refusal = refused;
+      }
     }
+    try {
+      Packed packed = ElementWise.compile(problem);
+      return refusal == null ? ChipCompiler.improve(problem, packed) : packed;
+    } catch (NotElementWise _) {
+      if (refusal != null) {
+        throw refusal;
+      }
+      return ChipCompiler.compile(problem);
+    }
+  }
+
+  private static boolean readsInLoop(Problem problem) {
+    return problem.kernel().body().all().stream()
+        .filter(node -> node instanceof Node.Loop)
+        .flatMap(loop -> loop.regions().getFirst().all().stream())
+        .anyMatch(
+            node ->
+                node instanceof Node.Load load && problem.placement(load.place().memory()) != null);
   }
 
   /**

@@ -1,0 +1,114 @@
+package dev.lockstep.targets.mncore2.chip;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lockstep.compiler.ir.Type;
+import dev.lockstep.compiler.ir.Value;
+import dev.lockstep.targets.mncore2.chip.move.DramGuard;
+import dev.lockstep.targets.mncore2.chip.move.Listing;
+import dev.lockstep.targets.mncore2.chip.move.Mover;
+import dev.lockstep.targets.mncore2.chip.move.Operand;
+import dev.lockstep.targets.mncore2.chip.move.Padding;
+import dev.lockstep.targets.mncore2.chip.move.Pending;
+import dev.lockstep.targets.mncore2.chip.move.Planner;
+import dev.lockstep.targets.mncore2.chip.move.Tile;
+import dev.lockstep.targets.mncore2.pack.Code;
+import dev.lockstep.targets.mncore2.select.Selection;
+import dev.lockstep.targets.mncore2.select.Selector;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Writes a whole program, given how each stage is done. */
+final class Generator {
+  final Listing listing;
+  final boolean contest;
+
+  private final Task task;
+  private final Map<Stage, Work> works;
+  private final Map<Stage, Tile> results = new HashMap<>();
+  private final Selector selector;
+  private final Selections selections;
+
+  Generator(Task task, Map<Stage, Work> works, Selections selections) {
+    this.task = task;
+    this.works = works;
+    this.selections = selections;
+    contest = task.problem.contest();
+    listing = new Listing(task.memories.copy());
+    selector = new Selector(listing.code(), task.known, selections.choices(), contest);
+  }
+
+  /**
+   * Returns the code for the packer.
+   *
+   * @throws Unfit if the ways do not work out
+   */
+  Code write() {
+    for (Home home : task.stagedInputs()) {
+      Mover mover = flatMover(home);
+      Tile cells = home.stagedTile();
+      mover.settle(mover.load(home.flat(), cells.spread()), cells);
+    }
+    for (Output output : task.outputs) {
+      Home home = output.target.home();
+      DramGuard guard = task.guard(home.placement());
+      for (Stage stage : output.stages) {
+        StageWriter writer =
+            new StageWriter(
+                this, new Costs(output, works), stage, requireNonNull(works.get(stage)));
+        if (stage == output.stages.getLast()) {
+          writer.deliver(guard);
+        } else {
+          results.put(stage, writer.whole());
+        }
+      }
+      if (home.staging() != null) {
+        flatMover(home)
+            .store(home.stagedTile(), home.flat(), guard, Pending.NONE, Mover.Combiner.NONE);
+      }
+    }
+    return listing.finish();
+  }
+
+  private Mover flatMover(Home home) {
+    Padding padding = contest ? Padding.CARRIED : new Padding(true, home.paddedInFlat());
+    return new Mover(listing, new Planner(padding), home::isInFlat);
+  }
+
+  Tile result(Stage stage) {
+    return requireNonNull(results.get(stage));
+  }
+
+  /** Returns a leaf that stands for a reduction's total so far. */
+  Value total(Type type) {
+    return task.variable(type, 0);
+  }
+
+  Mover.Combiner combiner(Stage stage) {
+    if (stage.combine == null) {
+      return Mover.Combiner.NONE;
+    }
+    Value first = total(stage.term.type());
+    Value second = task.variable(stage.term.type(), 1);
+    Value both = stage.combine.apply(task.formula.builder(), first, second);
+    return (a, b, result) -> compute(both, Map.of(first, a, second, b), result, 0);
+  }
+
+  /** Has the element-wise back end compute an expression in four cycles. */
+  void compute(Value value, Map<Value, Operand> leaves, Operand result, double tolerance) {
+    Operand same = leaves.get(value);
+    if (same != null) {
+      listing.copy(same, result);
+      return;
+    }
+    List<Value> sources = List.copyOf(task.formula.leavesOf(value));
+    Selection selection = selections.of(value, sources, tolerance);
+    List<Operand> parts =
+        Stream.concat(Stream.of(result), sources.stream().map(leaves::get)).toList();
+    listing.later(
+        parts,
+        texts -> selector.emit(selection, texts.subList(1, texts.size()), texts.subList(0, 1)));
+  }
+}

@@ -1,0 +1,59 @@
+package dev.lockstep.targets.mncore2.chip;
+
+import dev.lockstep.compiler.ir.Value;
+import dev.lockstep.core.Span;
+import dev.lockstep.targets.mncore2.chip.formula.Combine;
+import dev.lockstep.targets.mncore2.chip.formula.Formula;
+import dev.lockstep.targets.mncore2.chip.move.Pending;
+import dev.lockstep.targets.mncore2.chip.move.Spread;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An expression that is computed in one layout, at every point over some digits, and perhaps
+ * reduced over some of them.
+ */
+final class Stage {
+  final Output output;
+  final Value term;
+  final long digits;
+  final long reduced;
+  final @Nullable Combine combine;
+  final Span span;
+
+  /** How far its results may be off, or NaN if they may not. */
+  final double tolerance;
+
+  Stage(
+      Output output,
+      Value term,
+      long digits,
+      long reduced,
+      @Nullable Combine combine,
+      Span span,
+      double tolerance) {
+    this.output = output;
+    this.term = term;
+    this.digits = digits;
+    this.reduced = reduced;
+    this.combine = combine;
+    this.span = span;
+    this.tolerance = tolerance;
+  }
+
+  long kept() {
+    return digits & ~reduced;
+  }
+
+  /** Returns what is left to reduce in a layout of its results. */
+  Pending pending(Spread results) {
+    long left = results.digits() & reduced;
+    return (combine == null || left == 0)
+        ? Pending.NONE
+        : new Pending(left, combine.network(term.type()), combine.isIdempotent());
+  }
+
+  /** Tells whether an expression has 64-bit values, so that a long word is one lane. */
+  static boolean isWide(Value value) {
+    return Formula.parts(value).stream().anyMatch(part -> part.type().bits() == Long.SIZE);
+  }
+}

@@ -1,0 +1,277 @@
+package dev.lockstep.targets.mncore2.chip;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lockstep.compiler.ir.Builder;
+import dev.lockstep.compiler.ir.Value;
+import dev.lockstep.targets.mncore2.chip.move.Digits;
+import dev.lockstep.targets.mncore2.chip.move.Dram;
+import dev.lockstep.targets.mncore2.chip.move.DramGuard;
+import dev.lockstep.targets.mncore2.chip.move.Listing;
+import dev.lockstep.targets.mncore2.chip.move.Mover;
+import dev.lockstep.targets.mncore2.chip.move.Operand;
+import dev.lockstep.targets.mncore2.chip.move.Pending;
+import dev.lockstep.targets.mncore2.chip.move.Spread;
+import dev.lockstep.targets.mncore2.chip.move.Tile;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the instructions of a stage, tile by tile. */
+final class StageWriter {
+  private final Generator generator;
+  private final Costs costs;
+  private final Listing listing;
+  private final Stage stage;
+  private final Work work;
+  private final Output output;
+  private final Builder out;
+  private final long tiled;
+
+  StageWriter(Generator generator, Costs costs, Stage stage, Work work) {
+    this.costs = costs;
+    this.generator = generator;
+    this.stage = stage;
+    this.work = work;
+    listing = generator.listing;
+    output = stage.output;
+    out = output.formula.builder();
+    tiled = costs.tiled(stage, work);
+  }
+
+  /** Returns a mover for the points at which the digits that it is not told of are as given. */
+  private Mover mover(long point) {
+    return new Mover(listing, output.planner, local -> output.domain.valid(local | point));
+  }
+
+  /** Computes all results, for a later stage. */
+  Tile whole() {
+    Map<Long, Tile> tiles = new HashMap<>();
+    long outer = tiled & stage.kept();
+    for (long point : mover(0).valid(Digits.points(outer))) {
+      tiles.put(point, tile(point));
+    }
+    Spread spread = work.results(stage);
+    Tile first = requireNonNull(tiles.get(0L));
+    return outer == 0
+        ? first
+        : Tile.of(
+            spread,
+            point ->
+                tiles.containsKey(point & outer)
+                    ? requireNonNull(tiles.get(point & outer)).at(point)
+                    : null,
+            null);
+  }
+
+  /** Computes the results and takes them to the output. */
+  void deliver(DramGuard guard) {
+    long outer = tiled & stage.kept();
+    for (long point : mover(0).valid(Digits.points(outer))) {
+      Runnable oneTile = () -> deliver(tile(point), outer, point, guard);
+      listing.scoped(oneTile);
+    }
+  }
+
+  private void deliver(Tile results, long outer, long point, DramGuard guard) {
+    Mover mover = mover(point);
+    Pending pending = stage.pending(results.spread());
+    listing.at(output.span);
+    if (output.target.place() instanceof Dram dram) {
+      mover.store(results, dram.fix(outer, point), guard, pending, generator.combiner(stage));
+      return;
+    }
+    Tile target = output.target.tile(output.domain::valid);
+    Spread goal = target.spread();
+    Tile moved =
+        mover.move(results, goal.over(stage.kept() & ~outer), pending, generator.combiner(stage));
+    if ((outer & ~goal.local()) == 0) {
+      mover.settle(moved, target.fix(outer, point));
+    } else {
+      mover.copyWhere(moved, target, outer, point);
+    }
+  }
+
+  /** Returns the results at which the tiled digits that are kept have given values. */
+  private Tile tile(long kept) {
+    @Nullable Tile[] total = {null};
+    for (long term : mover(kept).valid(Digits.points(tiled & stage.reduced))) {
+      Runnable part = () -> total[0] = part(kept | term, total[0]);
+      if (stage.combine == null) {
+        part.run();
+      } else {
+        listing.scoped(part);
+      }
+    }
+    return requireNonNull(total[0]);
+  }
+
+  private Tile part(long point, @Nullable Tile before) {
+    List<Map.Entry<Value, Spread>> parts = work.parts(stage);
+    Spread results = work.results(stage).fix(tiled, 0);
+    long terms = work.layout().local() & stage.reduced & ~tiled & ~work.side();
+    List<Spread> arrived = new ArrayList<>();
+    Product product = work.product();
+    if (product == null) {
+      Value term = parts.getFirst().getKey();
+      Map<Value, Tile> leaves = fetch(term, work.layout(), point, arrived);
+      listing.at(stage.span);
+      return stage.combine == null
+          ? map(term, leaves, Costs.withCopies(results, arrived), point)
+          : reduce(term, leaves, Costs.withCopies(results, arrived), terms, point, before);
+    }
+    List<Tile> factors = new ArrayList<>();
+    for (Map.Entry<Value, Spread> part : parts) {
+      Map<Value, Tile> leaves = fetch(part.getKey(), part.getValue(), point, arrived);
+      factors.add(map(part.getKey(), leaves, part.getValue().fix(tiled, 0), point));
+    }
+    listing.at(stage.span);
+    return new ProductWriter(listing, mover(point), product, generator.contest)
+        .multiply(
+            factors.get(0),
+            factors.get(1),
+            Costs.withCopies(results, arrived),
+            terms & ~Digits.of(product.summed()),
+            before);
+  }
+
+  /** Evaluates an expression at every point of a layout. */
+  private Tile map(Value term, Map<Value, Tile> leaves, Spread layout, long point) {
+    Tile only = leaves.get(term);
+    if (only != null && (only.spread().width() == layout.width() || stage.combine != null)) {
+      Spread spread = only.spread();
+      return spread.digits() == layout.digits()
+          ? only
+          : Tile.of(
+              layout.paired(spread.pair()),
+              at -> output.domain.valid(at | point) ? only.at(at) : null,
+              only.shift());
+    }
+    Tile result = mover(point).fresh(layout.paired(Spread.FREE));
+    for (long[] group : Mover.groups(result.points())) {
+      generator.compute(
+          term,
+          operands(leaves, group, 0),
+          result.operand(group),
+          stage.combine == null ? stage.tolerance : 0);
+    }
+    return result;
+  }
+
+  private static Map<Value, Operand> operands(Map<Value, Tile> leaves, long[] group, long term) {
+    long[] points = LongStream.of(group).map(at -> at | term).toArray();
+    Map<Value, Operand> operands = new LinkedHashMap<>();
+    leaves.forEach((leaf, tile) -> operands.put(leaf, tile.operand(points)));
+    return operands;
+  }
+
+  /** Combines an expression over some local digits, one value of them after another. */
+  private Tile reduce(
+      Value term,
+      Map<Value, Tile> leaves,
+      Spread results,
+      long over,
+      long point,
+      @Nullable Tile before) {
+    Mover mover = mover(point);
+    long[] terms = mover.valid(Digits.points(over));
+    if (terms.length == 1 && before == null && (tiled & stage.reduced) == 0) {
+      return mover.unshifted(map(term, leaves, results, point));
+    }
+    Value total = generator.total(term.type());
+    Value step = requireNonNull(stage.combine).apply(out, total, term);
+    Tile result = mover(point & stage.kept()).fresh(results);
+    for (long[] group : Mover.groups(result.points())) {
+      Operand sofar = before == null ? null : before.operand(group);
+      for (int i = 0; i < terms.length; i++) {
+        Map<Value, Operand> operands = operands(leaves, group, terms[i]);
+        Operand next =
+            i == terms.length - 1 ? result.operand(group) : Operand.fresh(results.width());
+        if (sofar != null) {
+          operands.put(total, sofar);
+        }
+        generator.compute(sofar == null ? term : step, operands, next, 0);
+        sofar = next;
+      }
+    }
+    return result;
+  }
+
+  /** Brings the leaves of an expression to a layout. Only the largest may be read through T. */
+  private Map<Value, Tile> fetch(Value value, Spread layout, long point, List<Spread> arrived) {
+    List<Value> leaves = new ArrayList<>(output.formula.leavesOf(value));
+    leaves.sort(
+        Comparator.comparingInt(
+            leaf -> Long.bitCount(output.origin(leaf).digits() & layout.local())));
+    Map<Value, Tile> tiles = new LinkedHashMap<>();
+    Mover mover = mover(point);
+    for (Value leaf : leaves) {
+      Origin origin = output.origin(leaf);
+      Spread wanted = layout.over(origin.digits() & ~tiled);
+      Tile tile =
+          switch (origin) {
+            case Origin.Known known -> new Indices(listing, mover).make(known, wanted, point);
+            case Origin.Stored stored -> read(stored, wanted, point);
+            case Origin.Computed(Stage earlier) -> {
+              Tile from = generator.result(earlier).fix(tiled, point);
+              yield mover.move(
+                  from, wanted, earlier.pending(from.spread()), generator.combiner(earlier));
+            }
+          };
+      if (tile.shift() != null) {
+        tiles.replaceAll(
+            (_, other) ->
+                Arrays.equals(other.shift(), tile.shift()) ? other : mover.unshifted(other));
+      }
+      tiles.put(leaf, tile);
+      arrived.add(tile.spread());
+    }
+    return tiles;
+  }
+
+  private Tile read(Origin.Stored stored, Spread wanted, long point) {
+    listing.at(stored.span());
+    List<Piece> pieces =
+        stored.pieces().stream()
+            .filter(
+                piece -> piece.meets(tiled, point) && output.domain.valid(point | piece.point()))
+            .toList();
+    Mover mover = mover(point);
+    if (pieces.size() == 1 && pieces.getFirst().place().fix(tiled, 0).digits() == wanted.digits()) {
+      return read(pieces.getFirst(), wanted, point);
+    }
+    Tile merged = mover.fresh(wanted.paired(Spread.FREE));
+    for (Piece piece : pieces) {
+      mover.copyWhere(read(piece, wanted, point), merged, piece.fixed() & ~tiled, piece.point());
+    }
+    mover.zeroUnwritten(merged);
+    return merged;
+  }
+
+  private Tile read(Piece piece, Spread wanted, long point) {
+    Mover mover = mover(point);
+    Spread part = wanted.over(piece.place().digits() & ~tiled);
+    if (piece.place() instanceof Dram dram) {
+      return mover.load(dram.fix(tiled, point), part);
+    }
+    Tile tile = piece.tile(output.domain::valid).fix(tiled, point ^ piece.flipped());
+    long flipped = piece.flipped() & ~tiled;
+    if (flipped != 0) {
+      Spread local = costs.unflipping(tile.spread(), flipped, part);
+      Tile reversed = mover.move(tile, local, Pending.NONE, Mover.Combiner.NONE);
+      Spread spread = reversed.spread();
+      tile =
+          Tile.of(
+              Digits.has(flipped, spread.pair()) ? spread.paired(Spread.UNPAIRED) : spread,
+              at -> reversed.at(at ^ flipped),
+              reversed.shift());
+    }
+    return mover.move(tile, part, Pending.NONE, Mover.Combiner.NONE);
+  }
+}

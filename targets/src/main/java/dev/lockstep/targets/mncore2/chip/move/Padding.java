@@ -1,0 +1,11 @@
+package dev.lockstep.targets.mncore2.chip.move;
+
+/**
+ * Whether a transfer may bring what nothing has written to units that have no use for it. That is
+ * harmless and often shorter, but {@code check} cannot tell it from a mistake.
+ *
+ * @param digits if it is avoided, those that can lead outside a tensor
+ */
+public record Padding(boolean isAvoided, long digits) {
+  public static final Padding CARRIED = new Padding(false, 0);
+}
