@@ -1,6 +1,7 @@
 package dev.lockstep.bench;
 
 import dev.lockstep.bench.flow.FlowRates;
+import dev.lockstep.bench.scoreboard.Scoreboard;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -23,6 +24,7 @@ public final class Benchmarks {
     sections.put("vc4run", QpuEmulation::measure);
     sections.put("flow", FlowRates::measure);
     sections.put("math", MathSpeed::measure);
+    sections.put("scoreboard", Scoreboard::measure);
     for (String name : args.length == 0 ? sections.keySet() : List.of(args)) {
       Runnable section = sections.get(name);
       if (section == null) {
