@@ -15,9 +15,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ChipCompiler {
   /** About how many lines are packed, in all, to choose the way of a stage. */
-  private static final double TRIAL_LINES = 600;
+  private static final double TRIAL_LINES = 1200;
 
   private static final int MOST_TRIALS = 24;
 
@@ -103,9 +105,7 @@ public final class ChipCompiler {
           : Formula.refusal(
               task.outputs.getLast().span, requireNonNull(requireNonNull(failure).getMessage()));
     }
-    plain.choices().neighbours().stream()
-        .limit(count - 1)
-        .forEach(other -> attempt(best().works, new Selections(task.known, other)));
+    choose(count);
     return finish(count);
   }
 
@@ -122,6 +122,23 @@ public final class ChipCompiler {
         works.put(stage, ways.get(i).work());
         attempt(works, selections);
       }
+    }
+  }
+
+  /** Changes one decision of the selection after another, for as long as that helps. */
+  private void choose(int count) {
+    Set<String> tried = new HashSet<>(List.of(new Choices().toString()));
+    while (tried.size() < count) {
+      Trial from = best();
+      Choices other =
+          from.selections.choices().neighbours().stream()
+              .filter(each -> tried.add(each.toString()))
+              .findFirst()
+              .orElse(null);
+      if (other == null) {
+        return;
+      }
+      attempt(from.works, new Selections(task.known, other));
     }
   }
 

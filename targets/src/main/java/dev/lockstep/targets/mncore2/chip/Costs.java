@@ -121,8 +121,13 @@ final class Costs {
   private static double arithmetic(Stage stage, Work work, long tiled) {
     Spread layout = work.layout().fix(tiled, 0);
     Product product = work.product();
-    if (product != null) {
-      return product.cost(stage, layout)
+    Membership search = work.search();
+    double own =
+        product != null
+            ? product.cost(stage, layout)
+            : search != null ? search.cost(stage, layout) : 0;
+    if (own > 0) {
+      return own
           + work.parts(stage).stream()
               .mapToDouble(
                   part ->
@@ -133,7 +138,7 @@ final class Costs {
     Value term = work.parts(stage).getFirst().getKey();
     Spread results = work.results(stage).fix(tiled, 0);
     double turns = layout.cells() / results.cells();
-    double combining = term.op() == Op.MUL ? 0 : turns == 1 ? 0 : 1;
+    double combining = (term.op() == Op.MUL || term.op() == Op.SELECT || turns == 1) ? 0 : 1;
     return results.steps() * turns * (stage.output.operations(term) + combining);
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.compiler.ir.Type;
 import dev.lockstep.compiler.ir.Value;
+import dev.lockstep.mncore2.isa.Memory;
 import dev.lockstep.targets.mncore2.chip.move.DramGuard;
 import dev.lockstep.targets.mncore2.chip.move.Listing;
 import dev.lockstep.targets.mncore2.chip.move.Mover;
@@ -12,12 +13,15 @@ import dev.lockstep.targets.mncore2.chip.move.Padding;
 import dev.lockstep.targets.mncore2.chip.move.Pending;
 import dev.lockstep.targets.mncore2.chip.move.Planner;
 import dev.lockstep.targets.mncore2.chip.move.Tile;
+import dev.lockstep.targets.mncore2.chip.move.Word;
 import dev.lockstep.targets.mncore2.pack.Code;
+import dev.lockstep.targets.mncore2.select.Choices;
 import dev.lockstep.targets.mncore2.select.Selection;
 import dev.lockstep.targets.mncore2.select.Selector;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Writes a whole program, given how each stage is done. */
@@ -54,6 +58,7 @@ final class Generator {
     for (Output output : task.outputs) {
       Home home = output.target.home();
       DramGuard guard = task.guard(home.placement());
+      output.fills.forEach(this::fill);
       for (Stage stage : output.stages) {
         StageWriter writer =
             new StageWriter(
@@ -72,9 +77,26 @@ final class Generator {
     return listing.finish();
   }
 
+  private void fill(Overhang.Fill fill) {
+    if (contest && fill.bits() == 0) {
+      return;
+    }
+    String bits = listing.numbers().longConstant(fill.bits());
+    for (long[] group : Mover.groups(fill.addresses().stream().asLongStream().toArray())) {
+      Word[] cells =
+          LongStream.of(group).mapToObj(at -> Word.at(Memory.LM0, (int) at)).toArray(Word[]::new);
+      listing.copy(bits, Operand.of(cells, 2, null));
+    }
+  }
+
   private Mover flatMover(Home home) {
     Padding padding = contest ? Padding.CARRIED : new Padding(true, home.paddedInFlat());
     return new Mover(listing, new Planner(padding), home::isInFlat);
+  }
+
+  /** Returns the decisions that only packing can settle. */
+  Choices choices() {
+    return selections.choices();
   }
 
   Tile result(Stage stage) {
@@ -106,9 +128,10 @@ final class Generator {
     List<Value> sources = List.copyOf(task.formula.leavesOf(value));
     Selection selection = selections.of(value, sources, tolerance);
     List<Operand> parts =
-        Stream.concat(Stream.of(result), sources.stream().map(leaves::get)).toList();
+        Stream.concat(sources.stream().map(leaves::get), Stream.of(result)).toList();
     listing.later(
         parts,
-        texts -> selector.emit(selection, texts.subList(1, texts.size()), texts.subList(0, 1)));
+        texts ->
+            selector.emit(selection, texts.subList(0, sources.size()), List.of(texts.getLast())));
   }
 }

@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** Makes the values of functions of the index, in a given layout. */
 final class Indices {
@@ -69,9 +70,10 @@ final class Indices {
 
   /** Makes a function at the points where the digits that are not in the layout are as given. */
   Tile make(Origin.Known known, Spread wanted, long point) {
-    Spread spread = wanted.copied().paired(Spread.FREE);
     Table.Linear linear = known.linear();
-    return linear == null ? constants(known, spread, point) : linear(linear, spread, point);
+    return linear == null
+        ? constants(known, wanted, point)
+        : linear(linear, wanted.copied().paired(Spread.FREE), point);
   }
 
   private Tile linear(Table.Linear linear, Spread spread, long fixed) {
@@ -103,17 +105,23 @@ final class Indices {
     return tile;
   }
 
-  /** Writes the table of the first unit everywhere, and then what differs in each other unit. */
-  private Tile constants(Origin.Known known, Spread spread, long fixed) {
+  /** Writes the table of the last unit everywhere, and then what differs in each other unit. */
+  private Tile constants(Origin.Known known, Spread wanted, long fixed) {
+    Spread spread =
+        wanted
+            .with(0, wanted.at(0), wanted.at(1), Math.max(Slot.COPY, wanted.at(Slot.WORD)))
+            .paired(Spread.FREE);
     Tile tile = mover.fresh(spread);
     long units = Digits.of(Arrays.copyOfRange(spread.slots(), Slot.PE, Slot.COUNT));
-    for (long unit : mover.valid(Digits.points(units))) {
+    long[] all = mover.valid(Digits.points(units));
+    long last = all[all.length - 1];
+    for (long unit : LongStream.of(all).boxed().toList().reversed()) {
       Map<Integer, List<Word>> words = new LinkedHashMap<>();
       Map<Integer, List<Word>> longWords = new LinkedHashMap<>();
       for (long point : tile.points()) {
         long bits = longWord(known, spread, fixed | unit | point);
         Word cell = requireNonNull(tile.at(point));
-        if (unit != 0 && bits == longWord(known, spread, fixed | point)) {
+        if (unit != last && bits == longWord(known, spread, fixed | last | point)) {
           continue;
         }
         int high = (int) (bits >> Integer.SIZE);
@@ -125,9 +133,9 @@ final class Indices {
         }
       }
       String mask =
-          (unit == 0 || (words.isEmpty() && longWords.isEmpty()))
+          (unit == last || (words.isEmpty() && longWords.isEmpty()))
               ? ""
-              : mover.mask(spread, units, unit);
+              : mover.mask(wanted, units, unit);
       write(longWords, 2, mask);
       write(words, 1, mask);
     }

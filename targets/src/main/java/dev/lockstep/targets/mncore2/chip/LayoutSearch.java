@@ -89,6 +89,10 @@ final class LayoutSearch {
     if (!formats.isEmpty()) {
       search.climb(layout -> search.products(layout, formats), Slot.MAB);
     }
+    Membership membership = Membership.of(stage);
+    if (membership != null) {
+      search.climb(layout -> search.lookups(layout, membership), Slot.PE);
+    }
     // A product of two matrices is never faster on the vector units.
     if (search.found.isEmpty() || Long.bitCount(stage.digits) < 12 || stage.term.op() != Op.MUL) {
       search.climb(search::vectorWays, Stage.isWide(stage.term) ? Slot.PE : Slot.WORD);
@@ -116,8 +120,17 @@ final class LayoutSearch {
     long side = Digits.lowest(terms, Math.max(0, 2 - Long.bitCount(layout.local() & stage.kept())));
     return LongStream.of(0, side)
         .distinct()
-        .mapToObj(each -> new Work(layout, each, null))
+        .mapToObj(each -> new Work(layout, each, null, null))
         .toList();
+  }
+
+  /** Padding would mark the table anywhere, and tiles would each need one. */
+  private List<Work> lookups(Spread layout, Membership membership) {
+    Work work = new Work(layout, 0, null, membership);
+    boolean fits =
+        (Digits.of(layout.slots()) & stage.output.domain.padded()) == 0
+            && costs.tiled(stage, work) == 0;
+    return fits ? List.of(work) : List.of();
   }
 
   private List<Work> products(Spread layout, List<BlockFormat> formats) {
@@ -126,7 +139,7 @@ final class LayoutSearch {
       if (format != BlockFormat.SINGLE || ways.isEmpty()) {
         Product.all(
                 stage, format, layout, value -> sources.computeIfAbsent(value, this::source), near)
-            .forEach(product -> ways.add(new Work(layout, 0, product)));
+            .forEach(product -> ways.add(new Work(layout, 0, product, null)));
       }
     }
     return ways;

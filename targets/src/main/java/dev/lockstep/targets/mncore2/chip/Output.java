@@ -18,6 +18,7 @@ import dev.lockstep.targets.mncore2.chip.formula.Leaf;
 import dev.lockstep.targets.mncore2.chip.formula.Table;
 import dev.lockstep.targets.mncore2.chip.formula.Tape;
 import dev.lockstep.targets.mncore2.chip.move.Digits;
+import dev.lockstep.targets.mncore2.chip.move.LocalMemories;
 import dev.lockstep.targets.mncore2.chip.move.Padding;
 import dev.lockstep.targets.mncore2.chip.move.Planner;
 import dev.lockstep.targets.mncore2.chip.move.Spread;
@@ -59,6 +60,10 @@ final class Output {
   /** The stages, each after those that it uses; the last is the output's own. */
   final List<Stage> stages = new ArrayList<>();
 
+  /** What must be written around the inputs before they are read. */
+  final List<Overhang.Fill> fills = new ArrayList<>();
+
+  private final LocalMemories memories;
   private final Builder out;
   private final Function<Access, Home> homes;
   private final Map<Value, Origin> origins = new HashMap<>();
@@ -72,7 +77,9 @@ final class Output {
       Formula.Store store,
       Function<Access, Home> homes,
       Sensitivity sensitivity,
+      LocalMemories memories,
       boolean contest) {
+    this.memories = memories;
     this.formula = formula;
     this.homes = homes;
     this.sensitivity = sensitivity;
@@ -137,7 +144,7 @@ final class Output {
     }
     if (formula.leaf(value) instanceof Leaf.Read read
         && homes.apply(read.place()).placement().type() == type) {
-      origins.put(value, stored(read));
+      origins.put(value, stored(read, false));
       return value;
     }
     throw tooNarrow(span);
@@ -248,9 +255,24 @@ final class Output {
     return positions(place, read.guard(), formula.variablesOf(place.offset()));
   }
 
-  private Origin stored(Leaf.Read read) {
-    Table positions = positions(read).reduced();
-    List<Piece> pieces = Piece.cut(positions, homes.apply(read.place()), domain.padded(), false);
+  /**
+   * Returns where a read finds its elements.
+   *
+   * @param onlyGuarded whether it must be left undefined where its guard fails
+   */
+  Origin.Stored stored(Leaf.Read read, boolean onlyGuarded) {
+    Table positions = positions(read);
+    Home home = homes.apply(read.place());
+    Table.Linear linear =
+        (onlyGuarded || read.guard().is(1)) ? null : positions.linear().orElse(null);
+    if (linear != null) {
+      // Holes would only make a plain layout look irregular.
+      Table whole = Table.of(positions.digits(), domain::valid, linear::at);
+      boolean inside = whole.stream().allMatch(at -> at >= 0 && at < home.elements());
+      positions = inside ? whole : positions;
+    }
+    positions = onlyGuarded ? positions : positions.reduced();
+    List<Piece> pieces = Piece.cut(positions, home, domain.padded(), false);
     if (pieces == null) {
       throw irregular(read.place());
     }
@@ -302,11 +324,20 @@ final class Output {
         if (homes.apply(read.place()).placement().type().bits() < Integer.SIZE) {
           throw tooNarrow(read.place().span());
         }
-        origins.put(value, stored(read));
+        origins.put(value, stored(read, false));
       }
       case Leaf.Reduce reduce -> {
         Value identity = reduce.combine().identity(out, value.type());
-        Value term = prepare(out.select(reduce.guard(), reduce.term(), identity));
+        Overhang overhang = Overhang.of(this, reduce, memories);
+        if (overhang != null) {
+          origins.put(overhang.read(), overhang.origin());
+          fills.add(overhang.fill());
+        }
+        Value term =
+            prepare(
+                overhang != null
+                    ? overhang.term()
+                    : guarded(reduce.guard(), reduce.term(), identity));
         long reduced = domain.digits(reduce.axes());
         stages.add(
             new Stage(
@@ -355,7 +386,14 @@ final class Output {
     }
     return stage.combine == null
         ? term
-        : out.select(inside, term, stage.combine.identity(out, term.type()));
+        : guarded(inside, term, stage.combine.identity(out, term.type()));
+  }
+
+  /** Returns a term that is an identity unless a guard holds, as a single selection. */
+  private Value guarded(Value guard, Value term, Value identity) {
+    return (term.op() == Op.SELECT && term.operand(2) == identity)
+        ? out.select(out.apply(Op.AND, guard, term.operand(0)), term.operand(1), identity)
+        : out.select(guard, term, identity);
   }
 
   private Value within(Domain.Limit limit) {

@@ -3,7 +3,10 @@ package dev.lockstep.targets.mncore2.chip;
 import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.compiler.ir.Builder;
+import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Value;
+import dev.lockstep.mncore2.isa.Chip;
+import dev.lockstep.targets.mncore2.chip.formula.Combine;
 import dev.lockstep.targets.mncore2.chip.move.Digits;
 import dev.lockstep.targets.mncore2.chip.move.Dram;
 import dev.lockstep.targets.mncore2.chip.move.DramGuard;
@@ -118,7 +121,8 @@ final class StageWriter {
     long terms = work.layout().local() & stage.reduced & ~tiled & ~work.side();
     List<Spread> arrived = new ArrayList<>();
     Product product = work.product();
-    if (product == null) {
+    Membership search = work.search();
+    if (product == null && search == null) {
       Value term = parts.getFirst().getKey();
       Map<Value, Tile> leaves = fetch(term, work.layout(), point, arrived);
       listing.at(stage.span);
@@ -132,7 +136,17 @@ final class StageWriter {
       factors.add(map(part.getKey(), leaves, part.getValue().fix(tiled, 0), point));
     }
     listing.at(stage.span);
-    return new ProductWriter(listing, mover(point), product, generator.contest)
+    if (search != null) {
+      Mover mover = mover(point);
+      return search.write(
+          listing,
+          mover,
+          mover.unshifted(factors.get(0)),
+          mover.unshifted(factors.get(1)),
+          Costs.withCopies(results, arrived),
+          generator.contest);
+    }
+    return new ProductWriter(listing, mover(point), requireNonNull(product), generator.contest)
         .multiply(
             factors.get(0),
             factors.get(1),
@@ -185,19 +199,40 @@ final class StageWriter {
       return mover.unshifted(map(term, leaves, results, point));
     }
     Value total = generator.total(term.type());
-    Value step = requireNonNull(stage.combine).apply(out, total, term);
+    Combine combine = requireNonNull(stage.combine);
+    Value step = combine.apply(out, total, term);
+    if (term.op() == Op.SELECT
+        && term.operand(2) == combine.identity(out, term.type())
+        && !generator.choices().allow("whole terms")) {
+      // Under a mask, a term that would change nothing need not be made.
+      step = out.select(term.operand(0), combine.apply(out, total, term.operand(1)), total);
+    }
     Tile result = mover(point & stage.kept()).fresh(results);
     for (long[] group : Mover.groups(result.points())) {
-      Operand sofar = before == null ? null : before.operand(group);
+      // Two totals in turn hide the time that a masked one takes to be read again.
+      boolean alternates =
+          results.cells() <= Chip.CYCLES
+              && terms.length >= 2 * Chip.CYCLES
+              && !generator.choices().allow("one total");
+      @Nullable Operand[] totals = {before == null ? null : before.operand(group), null};
       for (int i = 0; i < terms.length; i++) {
         Map<Value, Operand> operands = operands(leaves, group, terms[i]);
+        int which = alternates ? i % 2 : 0;
+        Operand sofar = totals[which];
         Operand next =
-            i == terms.length - 1 ? result.operand(group) : Operand.fresh(results.width());
+            (i == terms.length - 1 && !alternates)
+                ? result.operand(group)
+                : Operand.fresh(results.width());
         if (sofar != null) {
           operands.put(total, sofar);
         }
         generator.compute(sofar == null ? term : step, operands, next, 0);
-        sofar = next;
+        totals[which] = next;
+      }
+      if (alternates) {
+        generator
+            .combiner(stage)
+            .combine(requireNonNull(totals[0]), requireNonNull(totals[1]), result.operand(group));
       }
     }
     return result;

@@ -59,6 +59,7 @@ final class Task {
                 store,
                 place -> home(place, store),
                 new Sensitivity(formula, known, store.value(), tolerance),
+                memories,
                 problem.contest()));
       } catch (Output.Unaligned unaligned) {
         homes.computeIfPresent(parameter(unaligned.access), (_, home) -> home.staged(memories));

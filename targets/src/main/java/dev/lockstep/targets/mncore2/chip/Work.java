@@ -7,13 +7,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a {@link Stage} is done.
+ * How a {@link Stage} is done: by the matrix unit, by a table, or else by the vector units.
  *
  * @param layout of all its digits; the local ones are looped over
  * @param side the local digits to reduce over that fill idle cycles, and stay pending
- * @param product how the matrix unit does it, or null if the vector units do
  */
-record Work(Spread layout, long side, @Nullable Product product) {
+record Work(Spread layout, long side, @Nullable Product product, @Nullable Membership search) {
   /** Returns the layout of the stage's results. */
   Spread results(Stage stage) {
     Spread results = layout.over(layout.digits() & ~(stage.reduced & layout.local() & ~side));
@@ -22,8 +21,12 @@ record Work(Spread layout, long side, @Nullable Product product) {
 
   /** Returns each expression that is evaluated apart, with its layout. */
   List<Map.Entry<Value, Spread>> parts(Stage stage) {
-    return product == null
-        ? List.of(Map.entry(stage.output.masked(stage, stage.term, layout.local() & ~side), layout))
-        : List.of(product.matrix().part(stage, this), product.vectors().part(stage, this));
+    if (product != null) {
+      return List.of(product.matrix().part(stage, this), product.vectors().part(stage, this));
+    }
+    return search != null
+        ? search.parts(stage, layout)
+        : List.of(
+            Map.entry(stage.output.masked(stage, stage.term, layout.local() & ~side), layout));
   }
 }

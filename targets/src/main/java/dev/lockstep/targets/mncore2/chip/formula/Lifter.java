@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.lockstep.compiler.ir.Access;
 import dev.lockstep.compiler.ir.Arithmetic;
 import dev.lockstep.compiler.ir.Builder;
+import dev.lockstep.compiler.ir.Comparisons;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.ir.Memory;
 import dev.lockstep.compiler.ir.Node;
@@ -258,12 +259,26 @@ public final class Lifter {
       Value result = yields.get(i);
       int carried = next.indexOf(result);
       if (!isClosed.test(result) || formula.variablesOf(result).contains(turn)) {
-        Accumulation each =
-            carried < 0 ? null : Accumulation.of(formula, totals.get(carried), result);
-        if (each == null || !isClosed.test(each.term()) || !isClosed.test(each.guard())) {
+        if (carried < 0) {
           return false;
         }
-        result = total(first.get(carried), each, turn, reached, loop.span());
+        Accumulation each = Accumulation.of(formula, totals.get(carried), result);
+        Value flag =
+            each == null ? Accumulation.flag(formula, totals.get(carried), result, turn) : null;
+        each = flag == null ? each : Accumulation.raising(out, result, flag);
+        if (each == null
+            || !Stream.of(each.term(), each.guard(), flag == null ? turn : flag)
+                .allMatch(isClosed)) {
+          return false;
+        }
+        result =
+            total(
+                flag == null ? first.get(carried) : out.truth(false),
+                each,
+                turn,
+                reached,
+                loop.span());
+        result = flag == null ? result : out.select(result, flag, first.get(carried));
       }
       lifted.put(loop.results().get(i), result);
     }
@@ -330,6 +345,7 @@ public final class Lifter {
         needed.removeIf(
             c -> turnsOf.containsKey(c) && !formula.variablesOf(fact).contains(turnsOf.get(c)));
         if (formula.leavesOf(fact).stream().allMatch(leaf -> isGuardedBy(leaf, needed))) {
+          Comparisons.assume(fact);
           out.add(new Node.Assume(fact));
         }
       }

@@ -51,10 +51,12 @@ final class Turns {
     if (!Tape.everywhere(formula, List.copyOf(others), span, ends)) {
       return null;
     }
-    formula.define(turn, new Leaf.Axis(Math.max(1, turns.getMax())));
     if (turns.getMin() >= turns.getMax()) {
+      formula.define(turn, new Leaf.Axis(Math.max(1, turns.getMax())));
       return out.truth(true);
     }
+    // There is a guard anyway, so it may as well take care of the padding.
+    formula.define(turn, new Leaf.Axis(2 * Integer.highestOneBit(turns.getMax() - 1)));
     // Asking the turn before is enough if the loop would never go on again once it has ended.
     Value before = formula.replace(again, v -> v == turn ? out.apply(Op.SUB, turn, 1) : null);
     Value orFirst = out.apply(Op.OR, out.apply(Op.EQ, turn, 0), before);

@@ -8,8 +8,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -18,8 +21,10 @@ import org.jspecify.annotations.Nullable;
  * has found its place.
  */
 public final class Listing {
+  private record Deferred(List<?> parts, Consumer<List<String>> writer) {}
+
   private final Code code = new Code();
-  private final List<Runnable> deferred = new ArrayList<>();
+  private final List<Deferred> deferred = new ArrayList<>();
   private final UnitNumbers numbers = new UnitNumbers(this);
   private final Map<Memory, Integer> rings = new EnumMap<>(Memory.class);
   private final LocalMemories memories;
@@ -49,6 +54,11 @@ public final class Listing {
     return address;
   }
 
+  /** Tells whether any words of LM0 have been lent so far. */
+  public boolean hasLent() {
+    return !everLent.isEmpty();
+  }
+
   /** Does some work, after which nothing reads the words that it was lent. */
   public void scoped(Runnable work) {
     BitSet before = (BitSet) memories.of(Memory.LM0).clone();
@@ -76,7 +86,7 @@ public final class Listing {
 
   /** Says which line of the kernel the instructions that follow are for. */
   public void at(Span span) {
-    deferred.add(() -> code.at(span));
+    later(List.of(), _ -> code.at(span));
   }
 
   /** Adds an instruction, whose parts are texts and operands. */
@@ -102,7 +112,10 @@ public final class Listing {
     }
   }
 
-  /** Has code written once its parts can be spelled. They share at most one shift. */
+  /**
+   * Has code written once its parts can be spelled. They share at most one shift, and the last is
+   * the destination.
+   */
   public void later(List<?> parts, Consumer<List<String>> writer) {
     for (Object part : parts) {
       if (part instanceof Operand operand
@@ -112,14 +125,7 @@ public final class Listing {
         numbers.write(inT, "$t");
       }
     }
-    deferred.add(
-        () ->
-            writer.accept(
-                parts.stream()
-                    .map(
-                        part ->
-                            part instanceof Operand operand ? operand.text(code) : part.toString())
-                    .toList()));
+    deferred.add(new Deferred(parts, writer));
   }
 
   /** Notes that T has been written with something other than a shift. */
@@ -127,9 +133,51 @@ public final class Listing {
     inT = null;
   }
 
+  /**
+   * Where a result is written to one cell in several cycles, gives each cycle a cell of its own. An
+   * instruction that reads it in the same way can then take it from a forwarding path.
+   */
+  private Map<Operand, Operand> unfolded() {
+    List<Operand> results = new ArrayList<>();
+    Map<Word.Run, Integer> writes = new HashMap<>();
+    for (Deferred each : deferred) {
+      if (!each.parts.isEmpty() && each.parts.getLast() instanceof Operand result) {
+        results.add(result);
+        result.cells().stream()
+            .map(Word::run)
+            .distinct()
+            .forEach(run -> writes.merge(run, 1, Integer::sum));
+      }
+    }
+    Map<Operand, Operand> unfolded = new HashMap<>();
+    for (Operand result : results) {
+      Set<Word> seen = new HashSet<>();
+      if (result.suffix().isEmpty()
+          && result.cells().stream()
+              .allMatch(cell -> cell.memory() == null && writes.getOrDefault(cell.run(), 0) == 1)) {
+        List<Word> cells =
+            result.cells().stream()
+                .map(cell -> seen.add(cell) ? cell : Word.fresh(result.width()))
+                .toList();
+        unfolded.put(result, new Operand(cells, result.width(), null, ""));
+      }
+    }
+    return unfolded;
+  }
+
   /** Spells the program for the packer. */
   public Code finish() {
-    deferred.forEach(Runnable::run);
+    Map<Operand, Operand> unfolded = unfolded();
+    for (Deferred each : deferred) {
+      each.writer.accept(
+          each.parts.stream()
+              .map(
+                  part ->
+                      part instanceof Operand operand
+                          ? unfolded.getOrDefault(operand, operand).text(code)
+                          : part.toString())
+              .toList());
+    }
     memories.of(Memory.LM0).or(everLent);
     memories.giveRest(code);
     code.scratchMatrix();

@@ -29,6 +29,15 @@ public final class LocalMemories {
     of(memory).set(address, address + words);
   }
 
+  /** Takes the long words at some addresses, if they are all free. */
+  public boolean takeLongWords(Memory memory, BitSet addresses) {
+    if (of(memory).intersects(addresses)) {
+      return false;
+    }
+    addresses.stream().forEach(address -> take(memory, address, 2));
+    return true;
+  }
+
   /** Takes the highest free words of a memory, and returns their address, or -1. */
   int find(Memory memory, int words) {
     for (int at = (memory.size() - words) & -Chip.BUS_WORDS; at >= 0; at -= Chip.BUS_WORDS) {

@@ -176,6 +176,15 @@ public final class Mover {
         weights[slot] = weight;
         number += Slot.bit(spread.at(slot), point) * weight;
         weight *= 2;
+      } else if (spread.at(slot) == Slot.ZERO
+          && weight > 1
+          && slot != Slot.MAB
+          && slot != Slot.L1B
+          && slot != Slot.SIDE
+          && weights[slot - 1] != 0) {
+        // These units do not matter, and a whole field of a PE's number is cheaper than a part.
+        weights[slot] = weight;
+        weight *= 2;
       }
     }
     return (digits & Digits.of(spread.slots())) == 0
@@ -415,7 +424,7 @@ public final class Mover {
   private Tile fold(Tile tile, Spread end, Combiner combiner) {
     long folded = tile.spread().local() & ~end.local();
     if (end.cells() < Chip.CYCLES
-        && Long.bitCount(folded) > 1
+        && Long.bitCount(folded) > 2
         && tile.points().length == tile.cells().length) {
       Spread wider = tile.spread().over(end.digits() | Long.lowestOneBit(folded));
       return fold(fold(tile, wider.paired(Spread.FREE), combiner), end, combiner);

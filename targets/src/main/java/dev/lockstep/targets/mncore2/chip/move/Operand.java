@@ -1,6 +1,7 @@
 package dev.lockstep.targets.mncore2.chip.move;
 
 import dev.lockstep.mncore2.isa.Chip;
+import dev.lockstep.mncore2.isa.Memory;
 import dev.lockstep.targets.mncore2.pack.Code;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,7 +75,8 @@ public record Operand(List<Word> cells, int width, int @Nullable [] shift, Strin
       }
     }
     StringJoiner addresses = new StringJoiner(",", "[", "]");
-    cells.forEach(cell -> addresses.add(Integer.toString(cell.address())));
+    cells.forEach(
+        cell -> addresses.add(Integer.toString(Math.floorMod(cell.address(), Memory.LM0.size()))));
     String letters = "l".repeat(width / 2);
     return run.memory == null
         ? run.name + ":" + letters + addresses + suffix

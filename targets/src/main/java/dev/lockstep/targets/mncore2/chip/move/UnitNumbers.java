@@ -47,6 +47,18 @@ public final class UnitNumbers {
     return value(immediate("imm", bits));
   }
 
+  /** Returns the name of a constant long word. */
+  public String longConstant(long bits) {
+    int high = (int) (bits >> Integer.SIZE);
+    if (high == (int) bits) {
+      return constant(high);
+    }
+    String name = listing.code().fresh("n");
+    listing.add(immediate("imm", high), name + ":0v2");
+    listing.add(immediate("imm", (int) bits), name + ":1v2");
+    return name;
+  }
+
   /** Spells an immediate without its destination. */
   public static String immediate(String mnemonic, int bits) {
     return mnemonic + " i\"" + bits + "\"";
