@@ -15,7 +15,7 @@ final class Help {
           target == Target.ANY
               ? "\nFor all of them:\n"
               : "\nFor %s files (--target %s):\n"
-                  .formatted(target.extensions(), String.join(" or ", target.spellings())));
+                  .formatted(target.extensions(), String.join(" or ", target.allSpellings())));
       for (Command command : commands) {
         if (command.syntax().target() == target && !command.isStandIn()) {
           text.append("  %-10s%s\n".formatted(command.syntax().name(), command.syntax().summary()));

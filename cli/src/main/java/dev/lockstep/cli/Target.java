@@ -1,5 +1,6 @@
 package dev.lockstep.cli;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
@@ -21,7 +22,12 @@ public enum Target {
     this.extensions = extensions;
   }
 
-  /** Returns the values of {@code --target}, the default first. */
+  /** Returns the values of {@code --target} that a file of this kind can go with. */
+  List<String> allSpellings() {
+    return this == KERNEL ? Targets.spellings() : List.of(spellings());
+  }
+
+  /** Returns those that pick this kind for a file whose extension does not tell. */
   public String[] spellings() {
     return spellings.split(" ");
   }

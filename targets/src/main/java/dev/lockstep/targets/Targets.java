@@ -1,7 +1,9 @@
 package dev.lockstep.targets;
 
 import dev.lockstep.compiler.schedule.Budget;
+import dev.lockstep.imagine.isa.Description;
 import dev.lockstep.targets.cpu.CpuDevice;
+import dev.lockstep.targets.imagine.ImagineDevice;
 import dev.lockstep.targets.mncore2.stream.MnCore2Device;
 import dev.lockstep.targets.opencl.OpenClDevice;
 import dev.lockstep.targets.vc4.Vc4Device;
@@ -18,7 +20,8 @@ public enum Targets {
   CPU,
   OPENCL,
   MNCORE2,
-  VC4;
+  VC4,
+  IMAGINE;
 
   /**
    * How a device is opened. Each takes what concerns it.
@@ -57,6 +60,9 @@ public enum Targets {
       case MNCORE2 ->
           new MnCore2Device(
               settings.threads(), Objects.requireNonNullElse(settings.budget(), Budget.QUICK));
+      case IMAGINE ->
+          new ImagineDevice(
+              Description.STANDARD, Objects.requireNonNullElse(settings.budget(), Budget.DEFAULT));
       case VC4 ->
           new Vc4Device(
               Chip.QPUS, Objects.requireNonNullElse(settings.budget(), Vc4Device.USUAL_BUDGET));

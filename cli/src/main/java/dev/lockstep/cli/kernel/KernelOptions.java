@@ -3,10 +3,12 @@ package dev.lockstep.cli.kernel;
 import dev.lockstep.cli.BudgetFlags;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.UsageException;
+import dev.lockstep.cli.imagine.ImagineCommands;
 import dev.lockstep.compiler.Program;
 import dev.lockstep.compiler.schedule.Budget;
 import dev.lockstep.targets.Device;
 import dev.lockstep.targets.Targets;
+import dev.lockstep.targets.imagine.ImagineDevice;
 import dev.lockstep.targets.vc4.Vc4Device;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,7 +40,15 @@ public final class KernelOptions {
   public static List<Option> with(Option... own) {
     return Stream.concat(
             Stream.of(own),
-            Stream.of(TARGET, DEVICE, QPUS, INCLUDE, DEFINE, Flags.THREADS, Flags.JSON))
+            Stream.of(
+                TARGET,
+                DEVICE,
+                QPUS,
+                ImagineCommands.MACHINE,
+                INCLUDE,
+                DEFINE,
+                Flags.THREADS,
+                Flags.JSON))
         .toList();
   }
 
@@ -78,6 +88,13 @@ public final class KernelOptions {
     Budget budget =
         BudgetFlags.ALL.stream().anyMatch(line::hasOption) ? BudgetFlags.budget(line) : null;
     Targets target = Targets.named(target(line));
+    if (line.hasOption(ImagineCommands.MACHINE)) {
+      if (target != Targets.IMAGINE || line.hasOption(QPUS)) {
+        throw new UsageException("--machine needs --target imagine, and no --qpus");
+      }
+      return new ImagineDevice(
+          ImagineCommands.machine(line), Objects.requireNonNullElse(budget, Budget.DEFAULT));
+    }
     String qpus = last(line, QPUS);
     if (qpus == null) {
       return target.open(
