@@ -1,5 +1,6 @@
 package dev.lockstep.cli;
 
+import dev.lockstep.targets.Targets;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
