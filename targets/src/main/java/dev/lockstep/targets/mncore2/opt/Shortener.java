@@ -1,5 +1,10 @@
 package dev.lockstep.targets.mncore2.opt;
 
+import dev.lockstep.targets.mncore2.pack.Packed;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Optional;
+
 import dev.lockstep.compiler.schedule.Budget;
 import dev.lockstep.core.Diagnostics;
 import dev.lockstep.core.InputException;
@@ -150,25 +155,34 @@ public final class Shortener {
     return line.substring(0, Assembler.codeEnd(line)).isBlank();
   }
 
+  /**
+   * With a testcase, the packer may choose the registers, with the author's schedule to fall back on
+   * or free of it. Either can get stuck where the author's own registers are known to do.
+   */
   private String pack(int start, int end, Budget budget) {
-    if (testcase != null) {
-      try {
-        return pack(Survivors.outputsOf(testcase, program), start, end, budget);
-      } catch (InputException _) {
-        // With registers of the packer's own choice it got stuck; the author's are known to do.
-      }
+    List<Packed> results = new ArrayList<>();
+    for (int way = 0; testcase != null && way < 2; way++) {
+      Code code = fill(Survivors.outputsOf(testcase, program), start, end, way == 0);
+      pack(code, budget.part(0.5)).ifPresent(results::add);
     }
+    if (results.isEmpty()) {
+      pack(fill(Survivors.everything(), start, end, true), budget).ifPresent(results::add);
+    }
+    return results.stream()
+        .min(Comparator.comparingInt(Packed::lines))
+        .orElseThrow(() -> new UnpackableException("the packer cannot repeat the way its steps are shared"))
+        .text();
+  }
+
+  private Optional<Packed> pack(Code code, Budget budget) {
     try {
-      return pack(Survivors.everything(), start, end, budget);
-    } catch (InputException stuck) {
-      throw new UnpackableException(
-          "line "
-              + stuck.diagnostics().getFirst().span().line()
-              + " shares its step in a way that the packer cannot repeat");
+      return Optional.of(dropsWaits ? Packer.pack(code, true, budget) : Packer.packAsTagged(code, budget));
+    } catch (InputException _) {
+      return Optional.empty();
     }
   }
 
-  private String pack(Code code, int start, int end, Budget budget) {
+  private Code fill(Code code, int start, int end, boolean withSchedule) {
     int gap = 0;
     for (int i = start; i < end; i++) {
       Program.Entry entry = entries.get(i);
@@ -179,12 +193,11 @@ public final class Shortener {
         String written = source.line(entry.line());
         String comment =
             written.substring(Math.min(written.length(), Assembler.codeEnd(written) + 1));
-        code.at(entry.span()).note(comment).line(withoutWaits(spelled.get(i)), gap);
+        code.at(entry.span()).note(comment).line(withoutWaits(spelled.get(i)), withSchedule ? gap : -1);
         gap = statement instanceof PeWord ? 1 : 0;
       }
     }
-    return (dropsWaits ? Packer.pack(code, true, budget) : Packer.packAsTagged(code, budget))
-        .text();
+    return code;
   }
 
   private String withoutWaits(String line) {

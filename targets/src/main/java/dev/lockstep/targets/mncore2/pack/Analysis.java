@@ -52,6 +52,7 @@ final class Analysis {
       }
     }
     findWebs();
+    Cycles.align(nodes, values.size());
     nodes.reversed().forEach(Analysis::measureWidths);
     nodes.reversed().forEach(Copies::addAlternatives);
     countUsers();

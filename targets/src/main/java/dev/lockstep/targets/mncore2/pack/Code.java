@@ -136,7 +136,7 @@ public final class Code {
    * Adds a line of a program that works as it stands. Its expressions all see the state before it.
    *
    * @param gap how many steps after the line before it the line is issued; for an MV, the step that
-   *     it precedes counts
+   *     it precedes counts. With -1 the packer is free to rewrite more, but may get stuck.
    */
   public Code line(String text, int gap) {
     String noForward = Opcode.Plain.NO_FORWARD.mnemonic();
@@ -151,11 +151,11 @@ public final class Code {
         }
       }
     }
-    pendingGap += gap;
+    pendingGap = gap == Instruction.NO_GAP ? gap : pendingGap + gap;
     for (List<Instruction.Issue> group : LineOrder.of(issues)) {
       instructions.add(new Instruction(List.of(group), span, note, pendingGap));
       note = "";
-      pendingGap = 0;
+      pendingGap = Math.min(gap, 0);
     }
     boolean runs =
         !text.startsWith("nop")

@@ -31,11 +31,11 @@ final class Copies {
   private final Use input;
   private final Term term;
 
-  private Copies(Node node, List<Node.Part> way, Use input) {
+  private Copies(Node node, Node.Part last, Use input, Term term) {
     this.node = node;
-    this.last = way.getLast();
+    this.last = last;
     this.input = input;
-    term = way.getFirst().expression().inputs().getFirst();
+    this.term = term;
   }
 
   /** Takes a node whose widths are known, before the nodes that it reads from. */
@@ -49,7 +49,8 @@ final class Copies {
       List<Node.Part> way = node.alternatives.get(i);
       Use input = way.getFirst().inputs.isEmpty() ? null : way.getFirst().inputs.getFirst();
       if (input != null && isCopy(way, input)) {
-        new Copies(node, way, input).expand(i, way.getFirst().expression().form());
+        Expression copy = way.getFirst().expression();
+        new Copies(node, way.getLast(), input, copy.inputs().getFirst()).expand(i, copy.form());
         return;
       }
     }
@@ -58,9 +59,8 @@ final class Copies {
   private static boolean isCopy(List<Node.Part> way, Use input) {
     Expression first = way.getFirst().expression();
     Expression last = way.getLast().expression();
-    Term term = first.inputs().getFirst();
     boolean narrow = requireNonNull(input.node.results.getFirst()).wantedWords() <= 2;
-    if (last.flush() != null || term.negated() || !term.suffix().isEmpty()) {
+    if (last.flush() != null) {
       return false;
     }
     if (way.size() > 1) {
@@ -113,6 +113,11 @@ final class Copies {
         read.alternatives |= 1 << i;
       }
     }
+  }
+
+  /** Returns a copy by the ALU that takes the place of another part. */
+  static Node.Part byAlu(Node.Part replaced, Use input, Term term) {
+    return new Copies(input.node, replaced, input, term).part(BY_ALU, false);
   }
 
   private Node.Part part(Expression model, boolean late) {

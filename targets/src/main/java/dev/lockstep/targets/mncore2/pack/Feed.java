@@ -33,18 +33,18 @@ final class Feed {
 
   final @Nullable Feed index;
 
-  Source source = Source.of(Input.ALU_FORWARD);
+  Tap source = Tap.of(Input.ALU_FORWARD);
 
   /** A forwarding path, or an access to a memory that is moved by {@code base}. */
-  record Source(Input input, Step.Access view, int base) {
-    private static final List<Source> WIRES =
-        Input.ALL.stream().map(input -> new Source(input, Term.WHOLE_BUS, 0)).toList();
+  record Tap(Input input, Step.Access view, int base) {
+    private static final List<Tap> WIRES =
+        Input.ALL.stream().map(input -> new Tap(input, Term.WHOLE_BUS, 0)).toList();
 
-    static Source of(Input wire) {
+    static Tap of(Input wire) {
       return WIRES.get(wire.ordinal());
     }
 
-    static Source of(Unit unit) {
+    static Tap of(Unit unit) {
       return WIRES.get(Input.MAU_FORWARD.ordinal() + unit.ordinal());
     }
 

@@ -1,5 +1,7 @@
 package dev.lockstep.targets.mncore2.pack;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lockstep.compiler.schedule.Claim;
 import dev.lockstep.core.Source;
 import dev.lockstep.mncore2.asm.Assembler;
@@ -117,7 +119,7 @@ final class Form {
   private void alu(Step.Alu alu) {
     unit = Unit.ALU;
     hold(Ports.ALU);
-    passes = alu.op() == AluOp.PASSA;
+    passes = alu.op() == AluOp.PASSA && !requireNonNull(alu.x()).converted();
     immediate = alu.op() == AluOp.IMMEDIATE;
     if (immediate) {
       hold(Ports.addresses(Memory.LM0));
@@ -137,7 +139,7 @@ final class Form {
         !mau.narrow()
             && (mau.precision() == Precision.DOUBLE || mau.precision() == Precision.SINGLE);
     normalises = plain ? mau.precision() : null;
-    passes = plain && MauOp.of(mau) == MauOp.VECTOR_PASS;
+    passes = plain && MauOp.of(mau) == MauOp.VECTOR_PASS && !mau.a().converted() && !mau.a().negated();
     sharePrecision(mau.precision());
     usedWords.add(factorWords(mau.a(), mau.precision()));
     if (mau.b() != null) {

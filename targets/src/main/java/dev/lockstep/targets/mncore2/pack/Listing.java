@@ -81,7 +81,7 @@ final class Listing {
   }
 
   private void add(Router.Relay relay) {
-    Feed.Source store = relay.store();
+    Feed.Tap store = relay.store();
     String to = " " + (store == null ? Term.NOWHERE : store.text());
     List<String> first = steps.get(relay.start()).expressions;
     if (relay.start() == relay.end()) {
@@ -125,7 +125,7 @@ final class Listing {
     for (Use write : value.writes) {
       Web web = requireNonNull(write.web);
       Memory memory = requireNonNull(storage.memory(web, write));
-      String place = Feed.Source.place(memory, web.view(write), storage.base(web));
+      String place = Feed.Tap.place(memory, web.view(write), storage.base(web));
       Gate gate = write.gate();
       boolean wide = write.access().words() == Chip.BUS_WORDS;
       boolean sized = memory != Memory.T && memory != Memory.MASK_REGISTER;
@@ -134,7 +134,7 @@ final class Listing {
     }
     for (Memory memory : Memory.DATA) {
       if (storage.isRead(value, memory)) {
-        places.add(Feed.Source.place(memory, value.stored(), storage.address(value, memory)));
+        places.add(Feed.Tap.place(memory, value.stored(), storage.address(value, memory)));
       }
     }
   }

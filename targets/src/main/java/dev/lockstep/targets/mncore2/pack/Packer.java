@@ -1,5 +1,7 @@
 package dev.lockstep.targets.mncore2.pack;
 
+import dev.lockstep.mncore2.isa.Memory;
+
 import dev.lockstep.compiler.schedule.Budget;
 import dev.lockstep.compiler.schedule.Reservations;
 import dev.lockstep.compiler.schedule.Schedule;
@@ -33,11 +35,16 @@ public final class Packer {
     return assemble(schedule(code, budget));
   }
 
-  /** Returns a number of lines that no packing is under. */
+  /** Returns a number of lines that no packing is under, if one MV at most is hastened. */
   public static int lowerBound(Code code) {
     Analysis analysis = new Analysis(code);
-    return Dependences.of(analysis).lowerBound()
-        + (int) analysis.nodes.stream().filter(Node::isMove).count();
+    int lines = Dependences.of(analysis).lowerBound();
+    boolean hastened = false;
+    for (Node node : analysis.nodes) {
+      lines += node.isMove() ? 1 : 0;
+      hastened |= node.isMove() && node.reads.stream().anyMatch(read -> read.reach.space() == Memory.L2BM);
+    }
+    return lines - (hastened ? 1 : 0);
   }
 
   private static List<Line> schedule(Code code, Budget budget) {

@@ -35,7 +35,7 @@ final class Router {
    *
    * @param store where it puts the value, unless that is only forwarded
    */
-  record Relay(Node reader, int start, int end, Feed.Source from, Feed.@Nullable Source store) {}
+  record Relay(Node reader, int start, int end, Feed.Tap from, Feed.@Nullable Tap store) {}
 
   private final Reservations table;
   private final Journal journal;
@@ -120,10 +120,10 @@ final class Router {
     for (int step = made + 1; free && step < time; step++) {
       free = table.claim(Ports.FLOW, step, Ports.KEPT);
     }
-    return take(feed, free ? Feed.Source.of(unit) : null, mark);
+    return take(feed, free ? Feed.Tap.of(unit) : null, mark);
   }
 
-  private boolean take(Feed feed, Feed.@Nullable Source source, int mark) {
+  private boolean take(Feed feed, Feed.@Nullable Tap source, int mark) {
     if (source == null) {
       journal.rollBack(mark);
       return false;
@@ -150,7 +150,7 @@ final class Router {
         Ports.read(table, memory, Ports.moved(feed.webPattern, base), time)
             && storage.occupy(web, time, time)
             && (feed.index == null || routeIndex(feed.index, time));
-    return take(feed, free ? new Feed.Source(Input.of(memory), feed.webView, base) : null, mark);
+    return take(feed, free ? new Feed.Tap(Input.of(memory), feed.webView, base) : null, mark);
   }
 
   private boolean routeIndex(Feed index, int time) {
@@ -188,7 +188,7 @@ final class Router {
             && Ports.read(table, memory, Ports.moved(feed.valuePattern, address), time)
             && storage.keep(value, memory, made, time);
     return take(
-        feed, free ? new Feed.Source(Input.of(memory), feed.valueView, address) : null, mark);
+        feed, free ? new Feed.Tap(Input.of(memory), feed.valueView, address) : null, mark);
   }
 
   private boolean relay(Feed feed, int time) {
@@ -224,7 +224,7 @@ final class Router {
     if (!free || !fetch(feed, start, byAlu, false)) {
       return take(feed, null, mark);
     }
-    Feed.Source from = feed.source;
+    Feed.Tap from = feed.source;
     boolean forwarded = end + 1 == time;
     if (forwarded
         ? !forward(feed, byAlu ? Unit.ALU : Unit.L1BM, end, time)
@@ -264,7 +264,7 @@ final class Router {
         if (!inT) {
           storage.pool(memory).give(address, words * Chip.CYCLES, time);
         }
-        feed.source = new Feed.Source(Input.of(memory), Term.vector(memory, words), address);
+        feed.source = new Feed.Tap(Input.of(memory), Term.vector(memory, words), address);
         return true;
       }
       journal.rollBack(mark);

@@ -87,7 +87,7 @@ final class StepPlacer implements Placer {
   }
 
   /** Returns where an input of a placed operation comes from. */
-  Feed.Source source(Use input, int alternative) {
+  Feed.Tap source(Use input, int alternative) {
     for (Feed feed : feeds[input.node.number][alternative]) {
       if (feed.use == input) {
         return feed.source;

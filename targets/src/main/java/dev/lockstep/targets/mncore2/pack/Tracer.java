@@ -23,6 +23,7 @@ final class Tracer {
   final List<Node> nodes = new ArrayList<>();
   final List<Value> values = new ArrayList<>();
   private final Scratch scratch;
+ private final Repeats repeats = new Repeats();
   private final Map<Object, Contents> contents = new HashMap<>();
   private final IdentityHashMap<Instruction.Issue, Node.Part> parts = new IdentityHashMap<>();
   private final IdentityHashMap<Instruction.Issue, Node> owners = new IdentityHashMap<>();
@@ -47,6 +48,11 @@ final class Tracer {
       if (read.value == null) {
         trace(read);
       }
+      Repeats.bypass(read);
+    }
+    // A known schedule holds only for the instructions as they are.
+    if (instruction.gap() == Instruction.NO_GAP) {
+      repeats.examine(node);
     }
     node.writes.forEach(this::trace);
   }
@@ -89,10 +95,6 @@ final class Tracer {
     part.gate = expression.flush();
     value.wideOnly |= expression.form().wideOnly;
     value.words = value.wideOnly ? Chip.BUS_WORDS : 2;
-    value.uniform &= expression.form().unit == Unit.ALU && part.gate == null;
-    for (Term input : expression.inputs()) {
-      value.uniform &= input.wire() != null && !input.wire().isForward();
-    }
     for (Term term : expression.destinations()) {
       part.gate = term.gate() == null ? part.gate : term.gate();
       if (first) {
@@ -126,7 +128,7 @@ final class Tracer {
     if (producer == null) {
       return null;
     }
-    Use read = read(node, part, new Reach(wire, new int[0], false, false), term);
+    Use read = read(node, part, Reach.NOTHING, term);
     read.value = producer.result;
     return read;
   }
@@ -184,8 +186,8 @@ final class Tracer {
     }
     Value value = requireNonNull(write.value);
     Step.Access written = write.access();
-    boolean wholeCycles = Reach.governedWords(requireNonNull(write.term)) == written.words();
-    if (!wholeCycles || read.access().words() > written.words()) {
+    
+    if (!write.masksWholeCycles() || read.access().words() > written.words()) {
       return;
     }
     int[] cells = new int[Chip.CYCLES];
@@ -193,7 +195,7 @@ final class Tracer {
       for (int from = 0; from < Chip.CYCLES; from++) {
         int word = read.access().addresses()[to] - written.addresses()[from];
         if (word >= 0 && word < written.words() && !write.silences(from)) {
-          cells[to] = (value.uniform ? to : from) * Chip.BUS_WORDS + word;
+          cells[to] = from * Chip.BUS_WORDS + word;
         }
       }
     }

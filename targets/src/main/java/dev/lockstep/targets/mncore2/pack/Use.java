@@ -85,6 +85,11 @@ final class Use {
     return gate != null && gate.mask().silences(cycle);
   }
 
+  /** Tells whether a cycle that its mask turns off writes nothing, as all but a wide one does. */
+  boolean masksWholeCycles() {
+    return term != null && Reach.governedWords(term) == access().words();
+  }
+
   /** Tells whether it is in a memory of the PE that holds data. */
   boolean isData() {
     return term != null && access().memory() != Memory.MASK_REGISTER;

@@ -1,5 +1,7 @@
 package dev.lockstep.targets.mncore2.pack;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.lockstep.mncore2.isa.Chip;
 import dev.lockstep.mncore2.isa.Memory;
 import dev.lockstep.mncore2.isa.Step;
@@ -26,8 +28,10 @@ final class Value {
   /** Whether the assembler wants all its destinations at double width. */
   boolean wideOnly;
 
-  /** Whether all cycles give the same. */
-  boolean uniform = true;
+  /** An earlier value that it equals in the first {@link #originalWords} of each cycle. */
+  @Nullable Value original;
+
+  int originalWords;
 
   /** How many operations may read it. */
   int readers;
