@@ -7,14 +7,17 @@ import java.util.SplittableRandom;
  * the energy is how far the operations are late for a schedule one shorter than the best so far.
  */
 final class Annealer {
-  private static final double HOT = 0.6;
-  private static final double COLD = 0.12;
+  private static final double HOT = 0.25;
+  private static final double COLD = 0.05;
 
   /** The tries in the first cooling, for each operation; later ones take ever longer. */
-  private static final int FIRST_COOLING = 1500;
+  private static final int FIRST_COOLING = 15_000;
 
   /** The weight of an operation's time itself, which draws it forward and leaves room behind. */
-  private static final double HASTE = 0.01;
+  private static final double HASTE = 0.05;
+
+  /** The weight of each thing that the placer adds. */
+  private static final double EXTRA = 0.05;
 
   private final Network network;
   private final ListScheduler scheduler;
@@ -64,13 +67,18 @@ final class Annealer {
     long firstTry = scheduler.tries();
     long startNanos = System.nanoTime();
     long coolingStart = firstTry;
-    long cooling = Math.min(budget.tries(), (long) FIRST_COOLING * (end - start));
-    while (bestLength > enough && budget.spent(scheduler.tries() - firstTry, startNanos) < 1) {
+    long cooling = (long) FIRST_COOLING * (end - start);
+    while (bestLength > enough) {
+      double spent = budget.spent(scheduler.tries() - firstTry, startNanos);
+      if (spent >= 1) {
+        break;
+      }
       if (scheduler.tries() - coolingStart > cooling) {
         coolingStart = scheduler.tries();
         cooling += cooling / 4;
       }
-      double progress = (double) (scheduler.tries() - coolingStart) / cooling;
+      // However the coolings fall, it ends cold.
+      double progress = Math.max(spent, (double) (scheduler.tries() - coolingStart) / cooling);
       double temperature = HOT + (COLD - HOT) * progress;
       energy = step(energy, energy - temperature * StrictMath.log(1 - random.nextDouble()));
     }
@@ -116,7 +124,9 @@ final class Annealer {
 
   private double energy(int op) {
     int time = scheduler.time(op);
-    return scheduler.isSkipped(op) ? 0 : Math.max(0, time + tails[op] - goal) + HASTE * time;
+    return scheduler.isSkipped(op)
+        ? 0
+        : Math.max(0, time + tails[op] - goal) + HASTE * time + EXTRA * scheduler.extras(op);
   }
 
   /** Records the present plan, sets the goal below it, and returns its energy for that goal. */

@@ -33,13 +33,18 @@ public record Budget(long tries, double seconds, long seed) {
         seed);
   }
 
+  /** Tells whether it allows no search at all. */
+  public boolean isQuick() {
+    return tries == 0 || seconds == 0;
+  }
+
   public Budget withSeed(long other) {
     return new Budget(tries, seconds, other);
   }
 
   /** Returns the share that some tries use up, from a reading of {@link System#nanoTime} on. */
   public double spent(long tried, long startNanos) {
-    if (tries == 0 || seconds == 0) {
+    if (isQuick()) {
       return 1;
     }
     return Double.isInfinite(seconds)

@@ -28,6 +28,10 @@ final class ListScheduler {
   private final int[] marks;
   private final int[] lengths;
   private final int[] fronts;
+
+  /** By operation, what the placer added for it. */
+  private final int[] extras;
+
   private int position;
   private long tries;
 
@@ -38,6 +42,7 @@ final class ListScheduler {
     this.placer = placer;
     times = new int[network.size];
     alternatives = new int[network.size];
+    extras = new int[network.size];
     placed = new int[network.size];
     marks = new int[network.size];
     lengths = new int[network.size + 1];
@@ -69,6 +74,10 @@ final class ListScheduler {
 
   int time(int op) {
     return times[op];
+  }
+
+  int extras(int op) {
+    return extras[op];
   }
 
   boolean isSkipped(int op) {
@@ -130,6 +139,7 @@ final class ListScheduler {
       first = Math.min(first, ready[i]);
     }
     tries++;
+    int extrasBefore = placer.extras();
     int last = first == UNAVAILABLE ? 0 : Math.min(deadline, Math.max(first, length()) + PATIENCE);
     for (int time = first; time <= last; time++) {
       for (int i = 0; i < tried; i++) {
@@ -139,6 +149,7 @@ final class ListScheduler {
         }
         tries++;
         if (placer.place(op, alternative, time, choice.hint())) {
+          extras[op] = placer.extras() - extrasBefore;
           return accept(op, alternative, time, time + network.durations[op][alternative]);
         }
         journal.rollBack(marks[position]);

@@ -21,6 +21,11 @@ public interface Placer {
   /** Is told of a helper that is left out, in its turn. */
   default void skip(int operation) {}
 
+  /** Returns how many moves or the like it has added so far. The search prefers fewer. */
+  default int extras() {
+    return 0;
+  }
+
   /** Takes back the latest placement or skip, as far as it is not in the journal. */
   default void undo(int operation) {}
 }

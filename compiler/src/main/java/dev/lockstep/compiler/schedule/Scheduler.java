@@ -52,7 +52,7 @@ public final class Scheduler {
     if (best == null) {
       throw new StuckException(stuckAt);
     }
-    if (bestLength > enough && budget.spent(0, System.nanoTime()) < 1) {
+    if (bestLength > enough && !budget.isQuick()) {
       consider(search(new Plan(best), enough, budget));
     }
     list.retreat(0);

@@ -1,10 +1,5 @@
 package dev.lockstep.targets.mncore2.opt;
 
-import dev.lockstep.targets.mncore2.pack.Packed;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.Optional;
-
 import dev.lockstep.compiler.schedule.Budget;
 import dev.lockstep.core.Diagnostics;
 import dev.lockstep.core.InputException;
@@ -21,10 +16,14 @@ import dev.lockstep.mncore2.isa.Program;
 import dev.lockstep.mncore2.isa.Statement;
 import dev.lockstep.mncore2.judge.Testcase;
 import dev.lockstep.targets.mncore2.pack.Code;
+import dev.lockstep.targets.mncore2.pack.Packed;
 import dev.lockstep.targets.mncore2.pack.Packer;
 import dev.lockstep.targets.mncore2.pack.UnpackableException;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -156,8 +155,8 @@ public final class Shortener {
   }
 
   /**
-   * With a testcase, the packer may choose the registers, with the author's schedule to fall back on
-   * or free of it. Either can get stuck where the author's own registers are known to do.
+   * With a testcase, the packer may choose the registers, with the author's schedule to fall back
+   * on or free of it. Either can get stuck where the author's own registers are known to do.
    */
   private String pack(int start, int end, Budget budget) {
     List<Packed> results = new ArrayList<>();
@@ -170,13 +169,15 @@ public final class Shortener {
     }
     return results.stream()
         .min(Comparator.comparingInt(Packed::lines))
-        .orElseThrow(() -> new UnpackableException("the packer cannot repeat the way its steps are shared"))
+        .orElseThrow(
+            () -> new UnpackableException("the packer cannot repeat the way its steps are shared"))
         .text();
   }
 
   private Optional<Packed> pack(Code code, Budget budget) {
     try {
-      return Optional.of(dropsWaits ? Packer.pack(code, true, budget) : Packer.packAsTagged(code, budget));
+      return Optional.of(
+          dropsWaits ? Packer.pack(code, true, budget) : Packer.packAsTagged(code, budget));
     } catch (InputException _) {
       return Optional.empty();
     }
@@ -193,7 +194,9 @@ public final class Shortener {
         String written = source.line(entry.line());
         String comment =
             written.substring(Math.min(written.length(), Assembler.codeEnd(written) + 1));
-        code.at(entry.span()).note(comment).line(withoutWaits(spelled.get(i)), withSchedule ? gap : -1);
+        code.at(entry.span())
+            .note(comment)
+            .line(withoutWaits(spelled.get(i)), withSchedule ? gap : -1);
         gap = statement instanceof PeWord ? 1 : 0;
       }
     }

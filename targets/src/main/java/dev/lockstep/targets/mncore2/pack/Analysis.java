@@ -27,9 +27,9 @@ final class Analysis {
   /** The cells that the packer may allocate. */
   final Scratch free;
 
-  Analysis(Code code) {
-    free = code.scratchCells().copy();
-    for (Instruction instruction : code.instructions()) {
+  Analysis(List<Instruction> instructions, Scratch scratch) {
+    free = scratch.copy();
+    for (Instruction instruction : instructions) {
       for (Instruction.Issue issue : instruction.alternatives().getFirst()) {
         for (Term term : issue.expression().destinations()) {
           Memory memory = requireNonNull(term.access()).memory();
@@ -38,7 +38,7 @@ final class Analysis {
         }
       }
     }
-    Tracer tracer = new Tracer(code.instructions(), free);
+    Tracer tracer = new Tracer(instructions, free);
     values = tracer.values;
     tracer.nodes.reversed().forEach(Analysis::markLive);
     int gap = 0;

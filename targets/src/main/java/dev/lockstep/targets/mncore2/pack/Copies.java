@@ -115,6 +115,11 @@ final class Copies {
     }
   }
 
+  static Expression byAlu(Term from, Term to) {
+    return new Expression(
+        BY_ALU.mnemonic(), null, "", List.of(from), "", List.of(to), BY_ALU.form());
+  }
+
   /** Returns a copy by the ALU that takes the place of another part. */
   static Node.Part byAlu(Node.Part replaced, Use input, Term term) {
     return new Copies(input.node, replaced, input, term).part(BY_ALU, false);

@@ -27,7 +27,9 @@ final class Cycles {
     nodes.reversed().forEach(cycles::align);
   }
 
-  /** Tells whether a node has one result, each cycle of which depends on that cycle's inputs alone. */
+  /**
+   * Tells whether a node has one result, each cycle of which depends on that cycle's inputs alone.
+   */
   private static boolean worksByCycle(Node node) {
     boolean plain = node.results.size() == 1 && !node.isReceived;
     for (List<Node.Part> way : node.alternatives) {
@@ -90,7 +92,10 @@ final class Cycles {
 
   /** Leaves out the cycles that a fixed mask turns off, and those that a later one overwrites. */
   private static int lastingCycles(Use write) {
-    if (!write.isData() || !write.isPlain() || !write.reach.replaces() || !write.masksWholeCycles()) {
+    if (!write.isData()
+        || !write.isPlain()
+        || !write.reach.replaces()
+        || !write.masksWholeCycles()) {
       return ALL;
     }
     int[] addresses = write.access().addresses();

@@ -139,7 +139,8 @@ final class Form {
         !mau.narrow()
             && (mau.precision() == Precision.DOUBLE || mau.precision() == Precision.SINGLE);
     normalises = plain ? mau.precision() : null;
-    passes = plain && MauOp.of(mau) == MauOp.VECTOR_PASS && !mau.a().converted() && !mau.a().negated();
+    passes =
+        plain && MauOp.of(mau) == MauOp.VECTOR_PASS && !mau.a().converted() && !mau.a().negated();
     sharePrecision(mau.precision());
     usedWords.add(factorWords(mau.a(), mau.precision()));
     if (mau.b() != null) {

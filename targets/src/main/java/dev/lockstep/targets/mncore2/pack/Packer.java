@@ -1,7 +1,5 @@
 package dev.lockstep.targets.mncore2.pack;
 
-import dev.lockstep.mncore2.isa.Memory;
-
 import dev.lockstep.compiler.schedule.Budget;
 import dev.lockstep.compiler.schedule.Reservations;
 import dev.lockstep.compiler.schedule.Schedule;
@@ -10,12 +8,16 @@ import dev.lockstep.compiler.schedule.StuckException;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Source;
 import dev.lockstep.mncore2.asm.Assembler;
+import dev.lockstep.mncore2.isa.Memory;
 import java.util.List;
 
 /** Packs {@link Code} into as few lines of legal VSM as it can find. See docs/scheduler.md. */
 public final class Packer {
   /** The most nops before MVs that are tried for removal; each try assembles the whole program. */
   private static final int MOST_HASTENED = 8;
+
+  /** The share of the budget for each of two forms of the code, before the better gets the rest. */
+  private static final double TRIAL = 0.2;
 
   private Packer() {}
 
@@ -37,18 +39,44 @@ public final class Packer {
 
   /** Returns a number of lines that no packing is under, if one MV at most is hastened. */
   public static int lowerBound(Code code) {
-    Analysis analysis = new Analysis(code);
+    Analysis analysis = new Analysis(code.instructions(), code.scratchCells());
     int lines = Dependences.of(analysis).lowerBound();
     boolean hastened = false;
     for (Node node : analysis.nodes) {
       lines += node.isMove() ? 1 : 0;
-      hastened |= node.isMove() && node.reads.stream().anyMatch(read -> read.reach.space() == Memory.L2BM);
+      hastened |=
+          node.isMove() && node.reads.stream().anyMatch(read -> read.reach.space() == Memory.L2BM);
     }
     return lines - (hastened ? 1 : 0);
   }
 
+  /** Schedules the code as it is or with late stores, whichever looks better at first. */
   private static List<Line> schedule(Code code, Budget budget) {
-    Analysis analysis = new Analysis(code);
+    Analysis given = new Analysis(code.instructions(), code.scratchCells());
+    List<Instruction> late = LateStores.of(code.instructions());
+    if (late.isEmpty()) {
+      return schedule(given, budget);
+    }
+    Analysis batched = new Analysis(late, code.scratchCells());
+    List<Line> first = schedule(given, budget.part(TRIAL));
+    List<Line> second;
+    try {
+      second = schedule(batched, budget.part(TRIAL));
+    } catch (InputException _) {
+      // The registers have no room for the stores to wait in.
+      return schedule(given, budget.part(1 - TRIAL));
+    }
+    boolean batches = second.size() < first.size();
+    List<Line> best = batches ? second : first;
+    if (budget.isQuick()) {
+      return best;
+    }
+    List<Line> longer =
+        schedule(batches ? batched : given, budget.part(1 - 2 * TRIAL).withSeed(budget.seed() + 1));
+    return longer.size() <= best.size() ? longer : best;
+  }
+
+  private static List<Line> schedule(Analysis analysis, Budget budget) {
     Reservations table = new Reservations(Ports.COUNT);
     StepPlacer placer = new StepPlacer(analysis, table);
     try {

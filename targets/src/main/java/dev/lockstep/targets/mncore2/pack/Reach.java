@@ -24,7 +24,7 @@ record Reach(Object space, int[] runs, boolean writes, boolean replaces) {
   static final String TAGS = "tags";
 
   /** What a forwarding input reaches. */
- static final Reach NOTHING = new Reach("no space", new int[0], false, false);
+  static final Reach NOTHING = new Reach("no space", new int[0], false, false);
 
   /** Makes a reach of consecutive cells, which wrap at the end of a memory. */
   static Reach of(Object space, int first, int count, boolean writes, boolean replaces) {

@@ -1,5 +1,7 @@
 package dev.lockstep.targets.mncore2.pack;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lockstep.mncore2.isa.Chip;
 import dev.lockstep.mncore2.isa.Unit;
 import java.util.ArrayList;
@@ -8,7 +10,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** Finds results that equal earlier ones: plain copies, and the same work on the same inputs. */
 final class Repeats {
@@ -22,7 +23,9 @@ final class Repeats {
   private final Map<List<Object>, Seen> seen = new HashMap<>();
   private int position;
 
-  /** Takes a node whose reads are traced. If it repeats work, it becomes a copy of the first result. */
+  /**
+   * Takes a node whose reads are traced. If it repeats work, it becomes a copy of the first result.
+   */
   void examine(Node node) {
     position++;
     List<Object> work = work(node);
@@ -34,7 +37,10 @@ final class Repeats {
     Use input = first.inputs.isEmpty() ? null : first.inputs.getFirst();
     Form form = first.expression().form();
     boolean copies = form.passes && form.unit == Unit.ALU && first.expression().flush() == null;
-    if (copies && input != null && input.value != null && Arrays.equals(input.cells, Term.WHOLE_BUS.addresses())) {
+    if (copies
+        && input != null
+        && input.value != null
+        && Arrays.equals(input.cells, Term.WHOLE_BUS.addresses())) {
       result.original = input.value;
       result.originalWords = input.access().words();
       return;
@@ -57,7 +63,9 @@ final class Repeats {
       for (Node.Part part : way) {
         Expression expression = part.expression();
         Gate flush = expression.flush();
-        if (part.sender != null || !expression.form().reaches.isEmpty() || (flush != null && !flush.isFixed())) {
+        if (part.sender != null
+            || !expression.form().reaches.isEmpty()
+            || (flush != null && !flush.isFixed())) {
           return null;
         }
         work.add(expression.form());
@@ -82,8 +90,7 @@ final class Repeats {
 
   private static void becomeCopy(Node node, Value original) {
     Node.Part old = node.alternatives.getFirst().getLast();
-    Use input =
-        new Use(node, 1, false, old.expression().form(), Reach.NOTHING, BUS);
+    Use input = new Use(node, 1, false, old.expression().form(), Reach.NOTHING, BUS);
     input.value = original;
     // A flush is part of the first result already, but destinations keep their masks and indices.
     node.reads.removeIf(read -> read != old.mask && read.alternatives != Use.EVERY);

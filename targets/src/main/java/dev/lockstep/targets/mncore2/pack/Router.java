@@ -1,6 +1,5 @@
 package dev.lockstep.targets.mncore2.pack;
 
-
 import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.compiler.schedule.Claim;
@@ -59,8 +58,12 @@ final class Router {
     relayCount = journal.newTable();
   }
 
+  int relayCount() {
+    return relayCount.getInt(0);
+  }
+
   List<Relay> relays() {
-    return relays.subList(0, relayCount.getInt(0));
+    return relays.subList(0, relayCount());
   }
 
   /** Routes all inputs of an operation. If it fails, the caller must roll back. */
@@ -107,6 +110,7 @@ final class Router {
     boolean atOnce = made + 1 == time || Hint.prefersNoForward(hint);
     return (forwardable && atOnce && forward(feed, unit, made, time))
         || (feed.use.web != null && (!fromT || feed.use.web.pinned) && fromWeb(feed, time))
+        || (feed.takesBus && fromRelayed(feed, value, time))
         || (made + feed.valueSteps <= time && fromCopy(feed, value, made, time, fromT))
         || (forwardable && !atOnce && forward(feed, unit, made, time));
   }
@@ -153,6 +157,14 @@ final class Router {
     return take(feed, free ? new Feed.Tap(Input.of(memory), feed.webView, base) : null, mark);
   }
 
+  private boolean fromRelayed(Feed feed, Value value, int time) {
+    int mark = journal.mark();
+    return take(
+        feed,
+        storage.keepRelayed(value, time, feed.relayWords) ? Feed.Tap.of(Input.T) : null,
+        mark);
+  }
+
   private boolean routeIndex(Feed index, int time) {
     return fetch(index, time, false, true) || relay(index, time);
   }
@@ -187,8 +199,7 @@ final class Router {
         there
             && Ports.read(table, memory, Ports.moved(feed.valuePattern, address), time)
             && storage.keep(value, memory, made, time);
-    return take(
-        feed, free ? new Feed.Tap(Input.of(memory), feed.valueView, address) : null, mark);
+    return take(feed, free ? new Feed.Tap(Input.of(memory), feed.valueView, address) : null, mark);
   }
 
   private boolean relay(Feed feed, int time) {
@@ -248,6 +259,16 @@ final class Router {
     return true;
   }
 
+  /** A relay's register is free after its one read, but T may serve further readers. */
+  private void release(Feed feed, Memory memory, int address, int written, int read) {
+    Value value = feed.use.value;
+    if (memory != Memory.T) {
+      storage.pool(memory).give(address, feed.relayWords * Chip.CYCLES, read);
+    } else if (value != null && feed.takesBus) {
+      storage.noteRelayToT(value, written, read, feed.relayWords);
+    }
+  }
+
   private boolean storeRelayed(Feed feed, int written, int time) {
     int words = feed.relayWords;
     for (int i = 0; i < REGISTERS; i++) {
@@ -261,9 +282,7 @@ final class Router {
       long pattern = Ports.moved(storage.vectorPattern(words), address);
       if (address != Pool.NONE
           && (inT ? storage.holdT(written, time) : Ports.read(table, memory, pattern, time))) {
-        if (!inT) {
-          storage.pool(memory).give(address, words * Chip.CYCLES, time);
-        }
+        release(feed, memory, address, written, time);
         feed.source = new Feed.Tap(Input.of(memory), Term.vector(memory, words), address);
         return true;
       }

@@ -141,6 +141,11 @@ final class StepPlacer implements Placer {
     release(operation);
   }
 
+  @Override
+  public int extras() {
+    return router.relayCount();
+  }
+
   private void release(int operation) {
     for (Value value : valuesRead[operation]) {
       storage.done(value, placed.ends()[value.node.number]);

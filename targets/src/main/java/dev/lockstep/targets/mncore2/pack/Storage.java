@@ -17,10 +17,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class Storage {
   private static final int MEMORIES = Memory.DATA.size();
-  private static final int VALUE_FIELDS = 3 * MEMORIES + 1;
+  private static final int VALUE_FIELDS = 3 * MEMORIES + 4;
   private static final int LAST_READ = MEMORIES;
   private static final int FREE_BEFORE = 2 * MEMORIES;
   private static final int READERS_DONE = 3 * MEMORIES;
+
+  /**
+   * The latest relay of a value to T: its time, that of its last read, and the words it carried.
+   */
+  private static final int RELAYED = READERS_DONE + 1;
 
   private static final int WEB_FIELDS = 5;
   private static final int ADDRESS = 1;
@@ -99,6 +104,24 @@ final class Storage {
     }
     values.set(field(value, memory, LAST_READ), read);
     return memory != Memory.T || holdT(Math.max(written, last), read);
+  }
+
+  void noteRelayToT(Value value, int written, int read, int words) {
+    int fields = value.number * VALUE_FIELDS + RELAYED;
+    values.set(fields, written);
+    values.set(fields + 1, read);
+    values.set(fields + 2, words);
+  }
+
+  /** Keeps what a relay has put in T until one more read, and tells whether it could. */
+  boolean keepRelayed(Value value, int read, int words) {
+    int fields = value.number * VALUE_FIELDS + RELAYED;
+    int last = values.getInt(fields + 1);
+    if (values.get(fields + 2) < words || values.get(fields) + Ports.REGISTER_STEPS > read) {
+      return false;
+    }
+    values.set(fields + 1, Math.max(last, read));
+    return holdT(last, read);
   }
 
   boolean holdT(int from, int to) {

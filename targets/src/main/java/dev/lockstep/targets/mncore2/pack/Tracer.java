@@ -6,7 +6,6 @@ import dev.lockstep.mncore2.isa.Chip;
 import dev.lockstep.mncore2.isa.Input;
 import dev.lockstep.mncore2.isa.Memory;
 import dev.lockstep.mncore2.isa.Step;
-import dev.lockstep.mncore2.isa.Unit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -23,7 +22,7 @@ final class Tracer {
   final List<Node> nodes = new ArrayList<>();
   final List<Value> values = new ArrayList<>();
   private final Scratch scratch;
- private final Repeats repeats = new Repeats();
+  private final Repeats repeats = new Repeats();
   private final Map<Object, Contents> contents = new HashMap<>();
   private final IdentityHashMap<Instruction.Issue, Node.Part> parts = new IdentityHashMap<>();
   private final IdentityHashMap<Instruction.Issue, Node> owners = new IdentityHashMap<>();
@@ -186,7 +185,7 @@ final class Tracer {
     }
     Value value = requireNonNull(write.value);
     Step.Access written = write.access();
-    
+
     if (!write.masksWholeCycles() || read.access().words() > written.words()) {
       return;
     }

@@ -1,13 +1,12 @@
 package dev.lockstep.targets.mncore2.pack;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.lockstep.mncore2.isa.Chip;
 import dev.lockstep.mncore2.isa.Memory;
 import dev.lockstep.mncore2.isa.Step;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a unit gives in one step. Reads that see nothing else can get it by forwarding, or from a

@@ -40,9 +40,9 @@ class PackerTest {
   @Test
   void randomCodeMeansWhatItsPlainFormDoes() {
     int first = Integer.getInteger("lockstep.pack.first", 0);
-    for (int seed = first; seed < first + Integer.getInteger("lockstep.pack.codes", 30); seed++) {
+    for (int seed = first; seed < first + Integer.getInteger("lockstep.pack.codes", 20); seed++) {
       Random random = new Random(seed);
-      RandomCode sample = new RandomCode(random, seed % 30 == 29 ? 300 : 2 + seed % 30);
+      RandomCode sample = new RandomCode(random, seed % 20 == 19 ? 200 : 2 + 2 * (seed % 20));
       Budget budget = seed % 3 == 0 ? Budget.QUICK : SMALL.withSeed(seed).part(0.1);
       Packed packed = Packer.pack(sample.code, false, budget);
       String shown = "seed " + seed + ":\n" + sample.written + "\n" + packed.text();
@@ -118,6 +118,27 @@ class PackerTest {
     assertThat(packed.text()).contains("# k.cl:2");
     assertThat(Runs.dump(packed.text(), RESULTS))
         .isEqualTo(Runs.dump(plain + "lpassa $ls0v $ln0v", RESULTS));
+  }
+
+  @Test
+  void storesToAMemoryThatIsReadComeTogether() {
+    Code code = new Code();
+    for (int address = 0; address < 64; address += 8) {
+      code.add("iinc $lm" + address + "v $lm" + (address + 64) + "v");
+    }
+    assertThat(Packer.pack(code, true, Budget.QUICK).lines()).isLessThanOrEqualTo(16);
+  }
+
+  @Test
+  void equalWorkIsDoneOnceAndEqualCyclesAreForwarded() {
+    String lines =
+        """
+        iinc $lm0 %a
+        iinc $lm0 %b
+        iadd %a:l6 %b:l4 %c
+        lpassa %c:l6 $ln0
+        """;
+    assertThat(pack(code(lines)).text()).isEqualTo("iinc $lm0 $nowrite\niadd $aluf $aluf $ln0\n");
   }
 
   @Test

@@ -63,7 +63,20 @@ final class RandomCode {
 
   private static final int NAMES = 6;
   private static final String[] VIEWS = {
-    "l0v", "l0v", "l0v", "l0v", "l0v", "l0v", "ll0v", "l2v4", "l0v4", "l4", "1v2", "l[6,0,0,2]"
+    "l0v",
+    "l0v",
+    "l0v",
+    "l0v",
+    "l0v",
+    "l0v",
+    "ll0v",
+    "l2v4",
+    "l0v4",
+    "l4",
+    "l6",
+    "l[0,0,2,2]",
+    "1v2",
+    "l[6,0,0,2]"
   };
   private static final String[] FIXED = {
     "$lm0v", "$llm8v", "$ln0v", "$n3v", "$lr0v", "$lln16v", "$t"
@@ -128,6 +141,9 @@ final class RandomCode {
     }
     for (String line : text.split(",(?=[a-z])", -1)) {
       add(line);
+    }
+    if (form.startsWith("iadd A B OUT") && random.nextBoolean()) {
+      add(text.substring(0, text.lastIndexOf(' ') + 1) + place());
     }
     if (form.contains("%h")) {
       String other = place();
