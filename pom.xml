@@ -149,6 +149,11 @@
           <configuration>
             <!-- Shading replaces a module's jar, and must not be given its own output again. -->
             <forceCreation>true</forceCreation>
+            <archive>
+              <manifestEntries>
+                <Automatic-Module-Name>dev.lockstep.${project.basedir.name}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
           </configuration>
         </plugin>
         <plugin>
@@ -179,6 +184,9 @@
                 <transformers>
                   <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                     <mainClass>${runnable.main}</mainClass>
+                    <manifestEntries>
+                      <Implementation-Version>${project.version}</Implementation-Version>
+                    </manifestEntries>
                   </transformer>
                   <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
                     <resource>META-INF/LICENSE.txt</resource>
@@ -202,6 +210,41 @@
   </build>
 
   <profiles>
+    <!-- Adds a jar of sources and one of Javadoc to each library. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <legacyMode>true</legacyMode>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- On unless -Dquick is given, as the launcher does. -->
     <profile>
       <id>checks</id>

@@ -1,8 +1,9 @@
 # Sourced by the other scripts: sets JAVA_HOME to a JDK of version 25 or later, or exits.
 # It reads each JDK's release file, because starting a JVM to ask would double a short run.
+# With java_tool=java, a runtime without a compiler will do.
 
 is_jdk_25() {
-  [ -x "$1/bin/javac" ] && [ -r "$1/release" ] || return 1
+  [ -x "$1/bin/${java_tool:-javac}" ] && [ -r "$1/release" ] || return 1
   while IFS='=' read -r key value; do
     if [ "$key" = JAVA_VERSION ]; then
       value=${value#\"}
@@ -18,7 +19,7 @@ find_jdk() {
     "${HOME:-}"/.sdkman/candidates/java/* "${HOME:-}"/.jdks/*; do
     is_jdk_25 "$home" && return 0
   done
-  javac=$(command -v javac) && javac=$(readlink -f "$javac") && is_jdk_25 "${javac%/bin/javac}"
+  tool=$(command -v "${java_tool:-javac}") && tool=$(readlink -f "$tool") && is_jdk_25 "${tool%/bin/*}"
 }
 
 if ! find_jdk; then

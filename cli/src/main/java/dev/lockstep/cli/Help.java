@@ -18,12 +18,12 @@ final class Help {
                   .formatted(target.extensions(), String.join(" or ", target.allSpellings())));
       for (Command command : commands) {
         if (command.syntax().target() == target && !command.isStandIn()) {
-          text.append("  %-10s%s\n".formatted(command.syntax().name(), command.syntax().summary()));
+          text.append("  %-13s%s\n".formatted(command.syntax().name(), command.syntax().summary()));
         }
       }
     }
     return text
-        + "\nA file named - is standard input or output. For more, run `lockstep COMMAND --help`.\n";
+        + "\nA file named - is standard input or output. For more, run `lockstep COMMAND --help` or `--version`.\n";
   }
 
   /** Returns what users type to start a command. */

@@ -20,6 +20,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.DefaultParser;
@@ -41,11 +42,16 @@ public final class Main {
               KernelCommands.ALL,
               FlowCommands.ALL,
               List.<Command>of(new ShowcaseCommand()),
-              StudioCommands.ALL)
+              StudioCommands.ALL,
+              List.<Command>of(new CompletionsCommand(Main::commands)))
           .flatMap(List::stream)
           .toList();
 
   private Main() {}
+
+  static List<Command> commands() {
+    return COMMANDS;
+  }
 
   public static void main(String[] args) {
     System.exit(run(args, standardTerminal()));
@@ -84,6 +90,12 @@ public final class Main {
         COMMANDS.stream().filter(command -> command.syntax().name().equals(name)).toList();
     if (!named.isEmpty()) {
       return execute(named, Arrays.copyOfRange(args, 1, args.length), terminal);
+    }
+    if (name.equals("--version")) {
+      // Only the joined jar has a manifest with it.
+      String version = Main.class.getPackage().getImplementationVersion();
+      terminal.out().append("lockstep " + Objects.requireNonNullElse(version, "unpackaged") + "\n");
+      return SUCCESS;
     }
     if (List.of("help", "--help", "-h").contains(name)) {
       terminal.out().append(Help.overview(COMMANDS));

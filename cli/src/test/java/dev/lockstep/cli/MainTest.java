@@ -86,6 +86,21 @@ class MainTest {
   }
 
   @Test
+  void bashCompletesCommandsOptionsAndTargets() throws IOException {
+    String script =
+        Run.of("", "completions", "bash").out()
+            + """
+            try() { COMP_WORDS=(lockstep "$@"); COMP_CWORD=$#; _lockstep; echo "${COMPREPLY[*]}"; }
+            try ju; try flow cavity --cen; try run a.cl --target v; try run a
+            """;
+    Process bash = new ProcessBuilder("bash", "-c", script).redirectErrorStream(true).start();
+    assertThat(bash.inputReader().readAllLines())
+        .containsExactly("judge", "--centrelines", "vc4", "");
+    assertThat(Run.of("", "completions", "fish").out())
+        .contains("-n '__fish_seen_subcommand_from judge' -l dirty");
+  }
+
+  @Test
   void helpListsTheOptionsAndAnExample() {
     assertThat(Run.of("", "judge", "--help").out())
         .contains("--enable-get", "example: lockstep judge");

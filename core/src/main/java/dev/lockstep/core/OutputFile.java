@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
@@ -60,6 +61,12 @@ public final class OutputFile {
 
   private static void replace(Path file, Bytes content) throws IOException {
     Path temporary = file.resolveSibling(".lockstep-" + System.nanoTime() + ".tmp");
+    try {
+      // Ctrl-C ends the process without running the last clause.
+      temporary.toFile().deleteOnExit();
+    } catch (IllegalStateException e) {
+      throw new InterruptedIOException("interrupted");
+    }
     try {
       writeDirectly(temporary, content, StandardOpenOption.CREATE_NEW);
       if (Files.exists(file)
