@@ -23,7 +23,7 @@ kernel void relu(global const float *x, global float *y) {
 
 kernel void relu_gradient(global const float *x, global float *y) {
   int i = get_global_id(0);
-  y[i] = x[i] >= 0 ? 1 : 0;
+  y[i] = signbit(x[i]) ? 0 : 1;
 }
 
 kernel void exponential(global const float *x, global float *y) {

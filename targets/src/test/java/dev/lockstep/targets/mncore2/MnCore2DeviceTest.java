@@ -13,9 +13,11 @@ import dev.lockstep.core.InputException;
 import dev.lockstep.targets.EmulatedDevice;
 import dev.lockstep.targets.ReferenceDevice;
 import dev.lockstep.targets.mncore2.stream.MnCore2Device;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -263,6 +265,69 @@ class MnCore2DeviceTest {
     new ReferenceDevice(_ -> {}).build(program, null).launch(Grid.of(64), x, expected);
     launch(program, 64, x, actual);
     assertThat(actual).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "y[i % 8 * 8 + i / 8] = x[i];",
+        "y[2 * i] = x[i];",
+        "int s = 0; for (int k = 0; k < 1024; k++) s += x[1024 * i + k]; y[i] = y[i + 64] = s;",
+        "if (0) y[i] = 1;"
+      })
+  void movesAndLongSumsKeepWhatTheyDoNotWrite(String body) {
+    Program program = program("global const int *x, global int *y", body);
+    int[] x = new SplittableRandom(4).ints(body.contains("1024") ? 65_536 : 64).toArray();
+    int[] expected = new SplittableRandom(5).ints(128).toArray();
+    int[] actual = expected.clone();
+    new ReferenceDevice(_ -> {}).build(program, null).launch(Grid.of(64), x, expected);
+    launch(program, 64, x, actual);
+    assertThat(actual).isEqualTo(expected);
+  }
+
+  @Test
+  void theChipAndNotTheHostTransposes() {
+    List<Long> firstWords = new ArrayList<>();
+    device.onLaunch(machine -> firstWords.add(machine.read("DRAM", 0, 0)));
+    int[] y = new int[64];
+    launch(
+        program("global const int *x, global int *y", "y[i] = x[i % 8 * 8 + i / 8];"),
+        64,
+        IntStream.range(0, 64).toArray(),
+        y);
+    assertThat(y).startsWith(0, 8, 16);
+    assertThat(firstWords).as("elements 0 and 1, as the host has them").containsExactly(1L);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      1               | while (n > 1) { n >>= 1; r++; }             | true
+      !(n & (n - 1))  | r = popcount(n - 1);                        | true
+      1               | r = popcount(n - 1);                        | false
+      1               | for (; n >= 100; n -= 100) r++;             | true
+      1               | while (n > 1) { n >>= 1; r += n != 300; }   | false
+      """)
+  void aLongComputationOnASmallIntegerIsRecognised(String promise, String body, boolean isShort) {
+    Program program =
+        program(
+            "global const int *x, global int *y",
+            "int n = x[i], r = 0; __builtin_assume(n >= 1 && n <= 1024 && %s); %s y[i] = r;"
+                .formatted(promise, body));
+    int[] x =
+        IntStream.rangeClosed(1, 1024)
+            .filter(n -> promise.equals("1") || Integer.bitCount(n) == 1)
+            .toArray();
+    int[] expected = new int[x.length];
+    int[] actual = expected.clone();
+    new ReferenceDevice(_ -> {}).build(program, null).launch(Grid.of(x.length), x, expected);
+    launch(program, x.length, x, actual);
+    assertThat(actual).isEqualTo(expected);
+    String listing = device.build(program, null).listing();
+    assertThat(Pattern.compile("\\b[iuf][a-z]+ [-$]").matcher(listing).results().count() <= 4)
+        .isEqualTo(isShort);
   }
 
   @Test

@@ -38,8 +38,12 @@ public final class Decisions {
     out = effects.out();
   }
 
-  /** Returns a value with the same bits. */
-  public Value simplified(Value value) {
+  /** Returns a value with the same bits, for a result. */
+  public Value shortened(Value result) {
+    return simplified(Tabulation.simplified(result, effects.promises, out));
+  }
+
+  private Value simplified(Value value) {
     Value simple = done.get(value);
     if (simple == null) {
       simple = value.op() == Op.SELECT ? new Nest(value).rebuilt() : null;

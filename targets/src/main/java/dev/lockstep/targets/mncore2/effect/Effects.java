@@ -36,6 +36,7 @@ public final class Effects {
   final List<Read> reads = new ArrayList<>();
   final List<Write> writes = new ArrayList<>();
   final List<Node.Check> checks = new ArrayList<>();
+  final List<Value> promises = new ArrayList<>();
 
   Effects(Builder out) {
     this.out = out;

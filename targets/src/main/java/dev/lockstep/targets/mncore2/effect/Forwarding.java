@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.lockstep.compiler.ir.Access;
 import dev.lockstep.compiler.ir.Assumptions;
 import dev.lockstep.compiler.ir.Builder;
+import dev.lockstep.compiler.ir.Dependencies;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.ir.Memory;
 import dev.lockstep.compiler.ir.Node;
@@ -105,7 +106,14 @@ final class Forwarding extends Rewriter {
   protected void node(Node node) {
     if (node instanceof Node.Check check) {
       check(get(check.holds()), check.message(), check.span());
-    } else if (!(node instanceof Node.Assume)) {
+    } else if (node instanceof Node.Assume assume) {
+
+      Dependencies.of(
+              List.of(get(assume.holds())), part -> part.op() == Op.AND ? part.inputs() : List.of())
+          .stream()
+          .filter(part -> part.op() != Op.AND)
+          .forEach(effects.promises::add);
+    } else {
       super.node(node);
     }
     for (Value result : node.results()) {

@@ -101,10 +101,13 @@ public final class ElementWise {
   private Code code(Choices choices) {
     Code code = new Code();
     code.scratch(Memory.LM0, 0, Memory.LM0.size()).scratch(Memory.LM1, 0, Memory.LM1.size());
-    Stream.concat(problem.inputs().stream(), problem.outputs().stream())
-        .forEach(tensor -> code.keep(tensor.memory(), tensor.address(), end(tensor)));
+    List<Placement> tensors =
+        Stream.concat(problem.inputs().stream(), problem.outputs().stream()).toList();
+    tensors.forEach(tensor -> code.keep(tensor.memory(), tensor.address(), end(tensor)));
+    boolean hasCleanRegisters =
+        problem.contest() && tensors.stream().allMatch(tensor -> tensor.memory().isLocal());
     Selector selector =
-        new Selector(code, work.getFirst().formula().known(), choices, problem.contest());
+        new Selector(code, work.getFirst().formula().known(), choices, hasCleanRegisters);
     for (Rows rows : work) {
       new Groups(code, selector, choices, rows, overwritesInputs(problem)).write();
     }

@@ -37,6 +37,8 @@ import org.jspecify.annotations.Nullable;
  * that write one address of their PEs also read the same addresses.
  */
 final class Items {
+  private static final int MOST_ITEMS = 1 << 26;
+
   private static final List<Layout.Coordinate> LEVELS =
       List.of(
           Layout.Coordinate.PE,
@@ -68,6 +70,12 @@ final class Items {
   /** For each kind of work-item, the spot of each port. */
   final SortedMap<Spot, List<Spot>> spots = new TreeMap<>();
 
+  /** The values in the results that follow from the ids alone. */
+  final List<Value> numbers = new ArrayList<>();
+
+  /** For each kind of work-item, what those are. They too must be the same in all PEs. */
+  final Map<Spot, List<Long>> numbersAt = new HashMap<>();
+
   /** For a port with an index, how many words lie between its elements. */
   final Map<Port, Integer> strides = new HashMap<>();
 
@@ -78,6 +86,12 @@ final class Items {
   Items(Problem problem, Effects effects) {
     this.problem = problem;
     this.effects = effects;
+    if (problem.grid().items() > MOST_ITEMS) {
+      throw Effects.refusal(
+          problem.kernel().signature().span(),
+          "a testcase takes at most " + MOST_ITEMS + " work-items",
+          "give a smaller --global");
+    }
     Value active = activeItems();
     Decisions decisions = new Decisions(effects);
     Map<Value, Value> whenActive = new HashMap<>(Map.of(active, effects.out().truth(true)));
@@ -87,7 +101,7 @@ final class Items {
         value = effects.out().select(write.guard(), value, effects.read(write.place(), active));
       }
       value = active.isConstant() ? value : effects.substituted(value, whenActive);
-      ports.add(port(decisions.withoutShortcut(decisions.simplified(value)), write.place()));
+      ports.add(port(decisions.withoutShortcut(decisions.shortened(value)), write.place()));
     }
     results = ports.size();
     addOperands();
@@ -109,15 +123,16 @@ final class Items {
         value -> {
           Effects.Read read = reads.get(value);
           Value index = read == null ? null : port(value, read.place()).index();
-          return index == null ? value.inputs() : List.of(index);
+          return index != null
+              ? List.of(index)
+              : effects.isData(value) ? value.inputs() : List.of();
         };
     for (Value value : Dependencies.of(ports.stream().map(Port::value).toList(), operands)) {
       Effects.Read read = reads.get(value);
       if (read != null) {
         ports.add(port(value, read.place()));
-      } else if (value.isLeaf() && !value.isConstant()) {
-        throw new NotElementWise(
-            ports.getFirst().place().span(), "this value depends on the work-item's id");
+      } else if (!effects.isData(value) && !value.isConstant()) {
+        numbers.add(value);
       }
     }
   }
@@ -153,6 +168,7 @@ final class Items {
   private void locate(Value active) {
     List<Value> wanted = new ArrayList<>(List.of(active));
     ports.forEach(port -> wanted.add(port.base()));
+    wanted.addAll(numbers);
     Indices indices = new Indices(problem.grid(), wanted);
     IdentityHashMap<Placement, BitSet> written = new IdentityHashMap<>();
     problem.outputs().forEach(tensor -> written.put(tensor, new BitSet()));
@@ -162,9 +178,12 @@ final class Items {
         continue;
       }
       List<Spot> found = spots(indices);
-      if (!spots.computeIfAbsent(found.getFirst(), _ -> found).equals(found)) {
+      List<Long> known = numbers.stream().map(indices::of).toList();
+      if (!spots.computeIfAbsent(found.getFirst(), _ -> found).equals(found)
+          || !numbersAt.computeIfAbsent(found.getFirst(), _ -> known).equals(known)) {
         throw new NotElementWise(
-            ports.getFirst().place().span(), "the PEs would need different addresses here");
+            ports.getFirst().place().span(),
+            "the PEs would need different addresses or constants here");
       }
       for (Port port : ports.subList(0, results)) {
         BitSet elements = requireNonNull(written.get(port.tensor()));

@@ -25,6 +25,9 @@ import java.util.function.UnaryOperator;
  * work-items that write one word become one formula.
  */
 final class Words {
+  /** With more formulas than this, code that computes the numbers is likely to be shorter. */
+  private static final int MOST_KINDS = 8;
+
   private final Problem problem;
   private final Effects effects;
   private final Builder out;
@@ -37,6 +40,9 @@ final class Words {
    * @param shift how far it is from the low end of that
    */
   private record Use(int word, int shift) {}
+
+  /** What a formula depends on: the uses by port and work-item, and each work-item's numbers. */
+  private record Kind(List<Use> uses, List<List<Long>> numbers) {}
 
   Words(Problem problem, Effects effects, Items items) {
     this.problem = problem;
@@ -67,7 +73,7 @@ final class Words {
               word(items.ports.get(narrowest), item.get(narrowest)), _ -> new ArrayList<>())
           .add(item);
     }
-    Map<List<Use>, List<List<Spot>>> kinds = new LinkedHashMap<>();
+    Map<Kind, List<List<Spot>>> kinds = new LinkedHashMap<>();
     for (List<List<Spot>> team : teams.values()) {
       List<Spot> words = new ArrayList<>();
       List<Use> uses = new ArrayList<>();
@@ -83,20 +89,31 @@ final class Words {
           words.addAll(shared < 0 ? List.of(word) : List.of());
         }
       }
-      kinds.computeIfAbsent(uses, _ -> new ArrayList<>()).add(words);
+      List<List<Long>> numbers =
+          team.stream().map(item -> requireNonNull(items.numbersAt.get(item.getFirst()))).toList();
+      kinds.computeIfAbsent(new Kind(uses, numbers), _ -> new ArrayList<>()).add(words);
+    }
+    if (kinds.size() > MOST_KINDS && !items.numbers.isEmpty()) {
+      throw new NotElementWise(
+          items.numbers.getFirst().span(), "this value depends on the work-item's id");
     }
     List<Rows> all = new ArrayList<>();
-    kinds.forEach((uses, rows) -> all.add(new Rows(formula(uses), rows)));
+    kinds.forEach((kind, rows) -> all.add(new Rows(formula(kind), rows)));
     return all;
   }
 
-  private Formula formula(List<Use> uses) {
-    int team = uses.size() / items.ports.size();
+  private Formula formula(Kind kind) {
+    List<Use> uses = kind.uses();
+    int team = kind.numbers().size();
     SortedMap<Integer, Formula.Source> sources = new TreeMap<>();
     SortedMap<Integer, Formula.Result> results = new TreeMap<>();
     for (int member = 0; member < team; member++) {
       Map<Value, Value> copies = new HashMap<>();
-      boolean isCopy = team > 1 || items.ports.stream().anyMatch(Words::isNarrow);
+      for (int i = 0; i < items.numbers.size(); i++) {
+        Value number = items.numbers.get(i);
+        copies.put(number, out.constant(number.type(), kind.numbers().get(member).get(i)));
+      }
+      boolean isCopy = !copies.isEmpty() || items.ports.stream().anyMatch(Words::isNarrow);
       UnaryOperator<Value> copy = value -> isCopy ? effects.substituted(value, copies) : value;
       for (int i = items.results; i < items.ports.size(); i++) {
         Items.Port port = items.ports.get(i);

@@ -125,10 +125,7 @@ final class Reals {
     if (x.isConstant() ? shifted.factor() != null : Math.abs(shifted.constant()) != 1) {
       return false;
     }
-    boolean isExact =
-        isModeratePowerOfTwo(number(x))
-            && isModerate(Math.abs(shifted.constant()))
-            && isModerate(terms);
+    boolean isExact = isModeratePowerOfTwo(number(x)) && isModerate(Math.abs(shifted.constant()));
     return (isExact || in.slack.allowsReordering(whole, terms * size(x)))
         && in.choices.allow("multiply out");
   }
@@ -182,6 +179,15 @@ final class Reals {
     Value test = value.operand(0);
     Value then = value.operand(1);
     Value otherwise = value.operand(2);
+    // The ALU's ReLU lets any value through where a sign bit is clear, and gives -0 elsewhere.
+    if (in.is(test, Op.LT)
+        && test.operand(1).is(0)
+        && test.operand(0).type() == value.type().integer()
+        && then.is(0)
+        && in.slack.isOnlyNumber(value)) {
+      return net.alu(
+          AluOp.RELU, Translation.precision(value), in.term(test.operand(0)), in.term(otherwise));
+    }
     // Floats here have no NaN, so the test for one in fmin and fmax falls away.
     if (in.is(test, Op.OR)) {
       List<Value> rest =

@@ -8,12 +8,8 @@ import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.compiler.run.Faults;
 import dev.lockstep.compiler.run.Grid;
 import dev.lockstep.core.InputException;
-import dev.lockstep.core.Source;
 import dev.lockstep.core.Traceable;
-import dev.lockstep.mncore2.MnCore2;
 import dev.lockstep.mncore2.isa.Chip;
-import dev.lockstep.mncore2.isa.DramLoad;
-import dev.lockstep.mncore2.isa.Program;
 import dev.lockstep.targets.mncore2.effect.Effects;
 import dev.lockstep.targets.mncore2.effect.Indices;
 import java.lang.foreign.MemorySegment;
@@ -28,20 +24,18 @@ import java.util.function.Function;
 
 /** The host's side of a launch. It copies between arrays and DRAM, and computes only addresses. */
 final class Batches {
-  private static final Source HOST = Source.of("<host>", "");
 
   private final Streams streams;
   private final long items;
   private final Function<Memory, MemorySegment> memories;
-  private final MnCore2 machine;
+
   private final Indices indices;
   private final Map<Value, long[]> results = new HashMap<>();
-  private long hostBytes;
 
-  Batches(Streams streams, Grid grid, Function<Memory, MemorySegment> memories, MnCore2 machine) {
+  Batches(Streams streams, Grid grid, Function<Memory, MemorySegment> memories) {
     this.streams = streams;
     this.memories = memories;
-    this.machine = machine;
+
     items = grid.items();
     List<Value> wanted = new ArrayList<>(streams.inputs);
     streams
@@ -52,10 +46,6 @@ final class Batches {
     streams.checks.forEach(check -> wanted.add(check.holds()));
     wanted.removeIf(streams.effects::isData);
     indices = new Indices(grid, wanted);
-  }
-
-  long hostBytes() {
-    return hostBytes;
   }
 
   private boolean isInside(Access place, long index) {
@@ -81,15 +71,14 @@ final class Batches {
   }
 
   /** Runs the program for each batch, and returns how often that was. */
-  long run(Consumer<Traceable> listener) {
-    loadTables();
+  long run(Dram dram, Consumer<Traceable> listener) {
+    loadTables(dram);
     for (long first = 0; first < items; first += streams.batch()) {
       int count = (int) Math.min(streams.batch(), items - first);
-      gather(first, count);
-      listener.accept(machine.load(streams.program.program()));
-      machine.run();
+      gather(dram, first, count);
+      dram.run(streams.program(), listener);
       for (int i = 0; i < streams.outputs.size(); i++) {
-        results.put(streams.outputs.get(i), download(streams.inputs.size() + i, count));
+        results.put(streams.outputs.get(i), download(dram, streams.inputs.size() + i, count));
       }
       scatter(first, count);
     }
@@ -106,7 +95,7 @@ final class Batches {
     return type.bits() == Long.SIZE ? value : (value << Integer.SIZE) | (value & 0xffff_ffffL);
   }
 
-  private void loadTables() {
+  private void loadTables(Dram dram) {
     long[] words = new long[streams.tableEnd()];
     for (Streams.Table table : streams.tables) {
       for (int i = 0; i < table.entries(); i++) {
@@ -114,20 +103,11 @@ final class Batches {
       }
     }
     for (int group = 0; words.length > 0 && group < Chip.GROUPS; group++) {
-      upload(group, Streams.TABLES, words);
+      dram.write(group, Streams.TABLES, words);
     }
   }
 
-  private void upload(int group, int address, long[] words) {
-    hostBytes += (long) words.length * Long.BYTES;
-    machine
-        .load(
-            new Program(
-                List.of(new Program.Entry(new DramLoad("", group, address, words), HOST, 1))))
-        .run();
-  }
-
-  private void gather(long first, int count) {
+  private void gather(Dram dram, long first, int count) {
     int lanes = streams.lanes;
     long[][] words = new long[streams.inputs.size()][Math.ceilDiv(count, lanes)];
     for (int item = 0; item < count; item++) {
@@ -146,7 +126,7 @@ final class Batches {
     for (int i = 0; i < words.length; i++) {
       for (int at = 0; at < words[i].length; at += Streams.BLOCK) {
         int end = Math.min(words[i].length, at + Streams.BLOCK);
-        upload(
+        dram.write(
             at / Streams.BLOCK % Chip.GROUPS,
             address(i, at),
             Arrays.copyOfRange(words[i], at, end));
@@ -164,11 +144,10 @@ final class Batches {
         + word % Streams.BLOCK;
   }
 
-  private long[] download(int stream, int count) {
+  private long[] download(Dram dram, int stream, int count) {
     long[] words = new long[Math.ceilDiv(count, streams.lanes)];
-    Arrays.setAll(
-        words, at -> machine.read("DRAM", at / Streams.BLOCK % Chip.GROUPS, address(stream, at)));
-    hostBytes += (long) words.length * Long.BYTES;
+    Arrays.setAll(words, at -> dram.read(at / Streams.BLOCK % Chip.GROUPS, address(stream, at)));
+
     return words;
   }
 

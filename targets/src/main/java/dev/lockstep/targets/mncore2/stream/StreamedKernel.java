@@ -1,15 +1,18 @@
 package dev.lockstep.targets.mncore2.stream;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lockstep.compiler.Program;
 import dev.lockstep.compiler.ir.Access;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.ir.Memory;
 import dev.lockstep.compiler.ir.Parameter;
+import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.compiler.pass.Rewriter;
 import dev.lockstep.compiler.run.Arguments;
 import dev.lockstep.compiler.run.Buffers;
 import dev.lockstep.compiler.run.Grid;
-import dev.lockstep.mncore2.MnCore2;
+import dev.lockstep.core.InputException;
 import dev.lockstep.targets.CompiledKernel;
 import dev.lockstep.targets.Foreknown;
 import dev.lockstep.targets.mncore2.effect.Effects;
@@ -28,6 +31,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A kernel for {@link MnCore2Device}. It is compiled for each launch that differs from the last
@@ -35,11 +39,15 @@ import java.util.stream.Stream;
  */
 final class StreamedKernel implements CompiledKernel {
   private static final int MOST_KEPT = 8;
+
+  /**
+   * The elements that a listing takes an array to have, if it is read at an index from the data.
+   */
   private static final long USUAL_TABLE = 256;
 
   private final Kernel kernel;
   private final MnCore2Device device;
-  private final SequencedMap<List<Object>, Streams> kept = new LinkedHashMap<>();
+  private final SequencedMap<List<Object>, Plan> kept = new LinkedHashMap<>();
 
   StreamedKernel(Kernel lowered, MnCore2Device device) {
     kernel = Program.deeply(() -> Preparation.simplified(lowered));
@@ -51,10 +59,14 @@ final class StreamedKernel implements CompiledKernel {
     return kernel.signature();
   }
 
+  private Grid completed(Grid given) {
+    return given.requiredBy(signature()).withDefaultLocal();
+  }
+
   @Override
   public void launch(Grid given, Object... objects) {
     Arguments arguments = bind(objects);
-    Grid grid = given.requiredBy(signature()).withDefaultLocal();
+    Grid grid = completed(given);
     if (grid.items() == 0) {
       return;
     }
@@ -70,11 +82,9 @@ final class StreamedKernel implements CompiledKernel {
       Memory memory = parameter.memory();
       if (memory != null && parameter.kind() != Parameter.Kind.LOCAL) {
         segments[memory.id()] = Buffers.segment(arguments.objects()[i]);
-        twins.put(
-            memory,
-            parameter.isBuffer()
-                ? firsts.computeIfAbsent(arguments.objects()[i], _ -> memory)
-                : memory);
+        Memory first =
+            parameter.isBuffer() ? firsts.putIfAbsent(arguments.objects()[i], memory) : null;
+        twins.putAll(first == null ? Map.of() : Map.of(memory, first));
       }
     }
     Foreknown known = Foreknown.of(signature(), grid, arguments);
@@ -85,49 +95,74 @@ final class StreamedKernel implements CompiledKernel {
             known.numbers(),
             twins,
             Stream.of(segments).map(MemorySegment::byteSize).toList());
-    Function<Memory, MemorySegment> memories = memory -> segments[memory.id()];
-    MnCore2 machine = device.machine();
-    Streams streams = kept.remove(key);
-    if (streams == null) {
-      ToLongFunction<Access> sizes = place -> segments[place.memory().id()].byteSize();
-      streams = compile(known, twins, sizes, false);
-      if (Program.deeply(needsToWatchReads(streams, grid, memories, machine))) {
-        streams = compile(known, twins, sizes, true);
-      }
-    }
-    kept.put(key, streams);
+    Function<Memory, MemorySegment> arrays = memory -> segments[memory.id()];
+    Plan earlier = kept.remove(key);
+    Plan plan =
+        earlier != null
+            ? earlier
+            : Program.deeply(
+                () ->
+                    plan(
+                        Preparation.specialised(merged(twins), known),
+                        grid,
+                        arrays,
+                        twins.isEmpty()));
+    kept.put(key, plan);
     if (kept.size() > MOST_KEPT) {
       kept.pollFirstEntry();
     }
-    Streams chosen = streams;
-    Batches batches = Program.deeply(() -> new Batches(chosen, grid, memories, machine));
-    long runs = batches.run(device.listener());
-    device.charge(runs * streams.program.lines(), batches.hostBytes());
+    Dram dram = new Dram(device.machine());
+    long steps = Program.deeply(() -> plan.run(grid, arrays, dram, device.listener()));
+    device.charge(steps, dram.bytes());
   }
 
-  private static Supplier<Boolean> needsToWatchReads(
-      Streams streams, Grid grid, Function<Memory, MemorySegment> memories, MnCore2 machine) {
-    return () -> new Batches(streams, grid, memories, machine).needsToWatchReads();
+  private Kernel merged(Map<Memory, Memory> twins) {
+    return new Rewriter(kernel, MnCore2Arithmetic.INSTANCE) {
+      @Override
+      protected Memory memory(Memory old) {
+        return twins.getOrDefault(old, old);
+      }
+    }.run();
   }
 
-  private Streams compile(
-      Foreknown known,
-      Map<Memory, Memory> twins,
-      ToLongFunction<Access> sizes,
-      boolean watchesReads) {
-    long items = known.grid() == null ? 1 : known.grid().items();
-    return Program.deeply(
-        () -> {
-          Kernel merged =
-              new Rewriter(kernel, MnCore2Arithmetic.INSTANCE) {
-                @Override
-                protected Memory memory(Memory old) {
-                  return twins.getOrDefault(old, old);
-                }
-              }.run();
-          Effects effects = Effects.of(Preparation.specialised(merged, known));
-          return new Streams(effects, items, sizes, watchesReads, device.budget());
-        });
+  /**
+   * Streams serve nearly every kernel. But one that only rearranges would leave all its work to the
+   * host, and a long sum has too many operands, so those go to the chip whole where they can.
+   */
+  private Plan plan(
+      Kernel special, Grid grid, Function<Memory, MemorySegment> arrays, boolean areApart) {
+    ToLongFunction<Memory> bytes = memory -> arrays.apply(memory).byteSize();
+    Supplier<@Nullable Plan> whole =
+        () -> areApart ? WholeArrays.of(special, grid, bytes, device.budget()) : null;
+    try {
+      Effects effects = Effects.of(special);
+      Plan plan = onlyRearranges(effects) ? whole.get() : null;
+      if (plan != null) {
+        return plan;
+      }
+
+      Streams streams = new Streams(effects, grid.items(), bytes, false, device.budget());
+      return new Batches(streams, grid, arrays).needsToWatchReads()
+          ? new Streams(effects, grid.items(), bytes, true, device.budget())
+          : streams;
+    } catch (InputException refusal) {
+      Plan plan = whole.get();
+      if (plan == null) {
+        throw refusal;
+      }
+      return plan;
+    }
+  }
+
+  private static boolean onlyRearranges(Effects effects) {
+    Map<Value, Access> sources = new HashMap<>();
+    effects.reads().forEach(read -> sources.put(read.value(), read.place()));
+    return effects.writes().stream()
+            .allMatch(write -> write.guard().is(1) && sources.containsKey(write.value()))
+        && effects.writes().stream()
+            .anyMatch(
+                write ->
+                    requireNonNull(sources.get(write.value())).offset() != write.place().offset());
   }
 
   @Override
@@ -135,16 +170,22 @@ final class StreamedKernel implements CompiledKernel {
     return listing(Foreknown.NOTHING);
   }
 
-  /** An array whose length is not known counts as small enough to be a table. */
   @Override
   public String listing(Foreknown launch) {
-    Grid grid =
-        launch.grid() == null ? null : launch.grid().requiredBy(signature()).withDefaultLocal();
-    ToLongFunction<Access> sizes =
-        place ->
-            place.memory().bytes() == Memory.AT_LAUNCH
-                ? USUAL_TABLE * place.cell().bytes()
-                : place.memory().bytes();
-    return compile(new Foreknown(grid, launch.numbers()), Map.of(), sizes, false).program.text();
+    Grid grid = launch.grid() == null ? null : completed(launch.grid());
+    ToLongFunction<Memory> sizes =
+        memory ->
+            memory.bytes() == Memory.AT_LAUNCH
+                ? USUAL_TABLE * memory.element().bytes()
+                : memory.bytes();
+    return Program.deeply(
+        () -> {
+          Effects effects =
+              Effects.of(Preparation.specialised(kernel, new Foreknown(grid, launch.numbers())));
+          return new Streams(
+                  effects, grid == null ? 1 : grid.items(), sizes, false, device.budget())
+              .program()
+              .text();
+        });
   }
 }

@@ -1,19 +1,24 @@
 package dev.lockstep.targets.mncore2.stream;
 
+import static dev.lockstep.mncore2.isa.Memory.L2BM;
+import static dev.lockstep.mncore2.isa.Memory.LM0;
+import static dev.lockstep.mncore2.isa.Memory.LM1;
 import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.compiler.ir.Access;
 import dev.lockstep.compiler.ir.Builder;
 import dev.lockstep.compiler.ir.Dependencies;
+import dev.lockstep.compiler.ir.Memory;
 import dev.lockstep.compiler.ir.Node;
 import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Value;
+import dev.lockstep.compiler.run.Grid;
 import dev.lockstep.compiler.schedule.Budget;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Span;
+import dev.lockstep.core.Traceable;
 import dev.lockstep.mncore2.isa.Chip;
-import dev.lockstep.mncore2.isa.Memory;
 import dev.lockstep.targets.mncore2.effect.Decisions;
 import dev.lockstep.targets.mncore2.effect.Effects;
 import dev.lockstep.targets.mncore2.pack.Code;
@@ -23,12 +28,14 @@ import dev.lockstep.targets.mncore2.select.Choices;
 import dev.lockstep.targets.mncore2.select.Formula;
 import dev.lockstep.targets.mncore2.select.Selection;
 import dev.lockstep.targets.mncore2.select.Selector;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
@@ -39,7 +46,7 @@ import org.jspecify.annotations.Nullable;
  * at an address it knows into DRAM as a stream, with one lane for each work-item. The program
  * spreads the streams over all PEs, computes, and collects a stream for each value that is stored.
  */
-final class Streams {
+final class Streams implements Plan {
   /** The long words that an L2B takes in one group of four cycles. */
   static final int BLOCK = Chip.PES_PER_L2B * Chip.CYCLES;
 
@@ -77,7 +84,7 @@ final class Streams {
   final Map<Value, Effects.Read> reads = new HashMap<>();
   final int lanes;
   final int groups;
-  final Packed program;
+  private final Packed program;
 
   private final Span origin;
   private final Map<Value, Table> tableOf = new HashMap<>();
@@ -88,14 +95,14 @@ final class Streams {
   /**
    * Plans and packs.
    *
-   * @param sizes gives the bytes of the memory that a place is in
+   * @param sizes gives the bytes of a memory
    * @param watchesReads whether the conditions of loads come out too, for telling if one that is
    *     out of bounds was made
    */
   Streams(
       Effects effects,
       long items,
-      ToLongFunction<Access> sizes,
+      ToLongFunction<Memory> sizes,
       boolean watchesReads,
       Budget budget) {
     this.effects = effects;
@@ -106,7 +113,7 @@ final class Streams {
     Set<Value> wanted = new LinkedHashSet<>();
     for (Effects.Write write : effects.writes()) {
       writes.add(
-          new Effects.Write(decisions.simplified(write.value()), write.place(), write.guard()));
+          new Effects.Write(decisions.shortened(write.value()), write.place(), write.guard()));
       wanted.add(writes.getLast().value());
     }
     effects.reads().stream().filter(this::isIndexed).forEach(read -> addTable(read, sizes));
@@ -122,7 +129,7 @@ final class Streams {
     lanes = formula.isWide() ? 1 : 2;
     Choices choices = new Choices();
     Selection selection = requireNonNull(Selection.of(formula, choices));
-    int room = (Memory.LM0.size() - 2 * tableEnd()) / GROUP_WORDS;
+    int room = (LM0.size() - 2 * tableEnd()) / GROUP_WORDS;
     int streams = Math.max(1, Math.max(inputs.size(), outputs.size()));
     if (streams > room) {
       throw tooLarge(
@@ -141,6 +148,17 @@ final class Streams {
             Math.clamp(most, 1, MOST_GROUPS));
     write(selection, new Selector(code, effects.known(), choices, false));
     program = Packer.pack(code, false, budget);
+  }
+
+  @Override
+  public Packed program() {
+    return program;
+  }
+
+  @Override
+  public long run(
+      Grid grid, Function<Memory, MemorySegment> arrays, Dram dram, Consumer<Traceable> listener) {
+    return new Batches(this, grid, arrays).run(dram, listener) * program.lines();
   }
 
   /** Returns how many work-items one run of the program takes. */
@@ -175,9 +193,10 @@ final class Streams {
         .orElse(null);
   }
 
-  private void addTable(Effects.Read read, ToLongFunction<Access> sizes) {
+  private void addTable(Effects.Read read, ToLongFunction<Memory> sizes) {
     Access place = read.place();
-    long held = Math.floorDiv(sizes.applyAsLong(place) - place.cell().bytes(), place.unit()) + 1;
+    long held =
+        Math.floorDiv(sizes.applyAsLong(place.memory()) - place.cell().bytes(), place.unit()) + 1;
     long entries = Math.clamp(place.offset().range().high() + 1, 0, Math.max(0, held));
     Builder out = effects.out();
     Value inside = out.apply(Op.ULT, place.offset(), entries);
@@ -235,8 +254,8 @@ final class Streams {
 
   private void write(Selection selection, Selector selector) {
     int first = 2 * padded(tableEnd(), Chip.CYCLES);
-    code.scratch(Memory.LM0, first + groups * inputs.size() * GROUP_WORDS, Memory.LM0.size());
-    code.scratch(Memory.LM1, groups * outputs.size() * GROUP_WORDS, Memory.LM1.size());
+    code.scratch(LM0, first + groups * inputs.size() * GROUP_WORDS, LM0.size());
+    code.scratch(LM1, groups * outputs.size() * GROUP_WORDS, LM1.size());
     loadTables();
     for (int group = 0; group < groups; group++) {
       List<String> operands = new ArrayList<>();
@@ -279,7 +298,7 @@ final class Streams {
 
   /** Transfers take turns at the buffers, so that the packer can overlap them. */
   private int nextBuffer() {
-    return transfers++ % (Memory.L2BM.size() / BLOCK);
+    return transfers++ % (L2BM.size() / BLOCK);
   }
 
   private void load(int stream, int group, String to) {
