@@ -1,5 +1,7 @@
 package dev.lockstep.measure.showcase;
 
+import java.util.Map;
+
 import dev.lockstep.compiler.run.Grid;
 import dev.lockstep.targets.Targets;
 import java.util.List;
@@ -17,7 +19,8 @@ public enum Exhibit {
   HSV(10, Exhibit::hsv),
   EXP2(3, Exhibit::exp2),
   TRANSPOSE(0, Exhibit::transpose),
-  RESIDUAL(0, Exhibit::residual);
+  RESIDUAL(0, Exhibit::residual),
+  CAVITY(5, CavityStep::trial);
 
   private static final int SIDE = 64;
   private static final int ITEMS = SIDE * SIDE;
@@ -28,10 +31,10 @@ public enum Exhibit {
   /**
    * A launch, and what it should write.
    *
-   * @param expected for each of the last arguments
+   * @param expected by the index of the argument
    * @param relative whether errors count against each true value, and not against 1
    */
-  record Trial(Grid grid, Object[] arguments, List<double[]> expected, boolean relative) {}
+  record Trial(Grid grid, Object[] arguments, Map<Integer, double[]> expected, boolean relative) {}
 
   private final int roundings;
 
@@ -91,19 +94,19 @@ public enum Exhibit {
               return hsv[colour + 2] * (1 - hsv[colour + 1] * Math.clamp(Math.min(k, 4 - k), 0, 1));
             });
     return new Trial(
-        Grid.of(ITEMS), new Object[] {hsv, new float[hsv.length]}, List.of(rgb), false);
+        Grid.of(ITEMS), new Object[] {hsv, new float[hsv.length]}, Map.of(1, rgb), false);
   }
 
   private static Trial exp2(Random random) {
     float[] x = floats(ITEMS, _ -> random.nextFloat(-20, 20));
     double[] y = doubles(ITEMS, i -> Math.pow(2, x[i]));
-    return new Trial(Grid.of(ITEMS), new Object[] {x, new float[ITEMS]}, List.of(y), true);
+    return new Trial(Grid.of(ITEMS), new Object[] {x, new float[ITEMS]}, Map.of(1, y), true);
   }
 
   private static Trial transpose(Random random) {
     float[] in = floats(ITEMS, _ -> random.nextFloat());
     double[] out = doubles(ITEMS, i -> in[i % SIDE * SIDE + i / SIDE]);
-    return new Trial(Grid.of(SIDE, SIDE), new Object[] {in, new float[ITEMS]}, List.of(out), false);
+    return new Trial(Grid.of(SIDE, SIDE), new Object[] {in, new float[ITEMS]}, Map.of(1, out), false);
   }
 
   private static Trial residual(Random random) {
@@ -115,10 +118,10 @@ public enum Exhibit {
     Object[] arguments = {
       frames[0], frames[1], frames[2], frames[3], new int[sizes[0]], new int[sizes[2]]
     };
-    List<double[]> differences =
-        List.of(
-            doubles(sizes[0], i -> frames[0][i] - frames[1][i]),
-            doubles(sizes[2], i -> frames[2][i] - frames[3][i]));
+    Map<Integer, double[]> differences =
+        Map.of(
+            4, doubles(sizes[0], i -> frames[0][i] - frames[1][i]),
+            5, doubles(sizes[2], i -> frames[2][i] - frames[3][i]));
     return new Trial(Grid.of(ITEMS), arguments, differences, false);
   }
 }

@@ -1,5 +1,7 @@
 package dev.lockstep.measure.showcase;
 
+import java.util.Map;
+
 import dev.lockstep.compiler.Program;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
@@ -63,9 +65,9 @@ public record Pair(
   /** A NaN among the results makes it NaN, which no tolerance admits. */
   private static double greatestError(Exhibit.Trial trial) {
     double greatest = 0;
-    int argument = trial.arguments().length - trial.expected().size();
-    for (double[] expected : trial.expected()) {
-      Object found = trial.arguments()[argument++];
+    for (Map.Entry<Integer, double[]> output : trial.expected().entrySet()) {
+      Object found = trial.arguments()[output.getKey()];
+      double[] expected = output.getValue();
       for (int i = 0; i < expected.length; i++) {
         double error = Math.abs(Array.getDouble(found, i) - expected[i]);
         greatest = Math.max(greatest, trial.relative() ? error / Math.abs(expected[i]) : error);

@@ -29,7 +29,7 @@ final class Allocation {
   private static final int CLASH = 4;
 
   /** How much cheaper a constant is to load again than a value from memory. */
-  private static final int CONSTANT_DISCOUNT = 32;
+  private static final int CONSTANT_DISCOUNT = 64;
 
   private final Code code;
   private final Life[] lives;

@@ -1,5 +1,8 @@
 package dev.lockstep.targets.vc4;
 
+import java.util.HashSet;
+import java.util.Set;
+
 import dev.lockstep.compiler.ir.Access;
 import dev.lockstep.compiler.ir.Builder;
 import dev.lockstep.compiler.ir.Kernel;
@@ -31,8 +34,11 @@ final class Tiling {
   /** Interleaved copies may cost this much together, which keeps them in the instruction cache. */
   private static final int BUDGET = 480;
 
+  /** They may hold this many values together, beside the addresses and constants that they share. */
+  private static final int REGISTERS = 32;
+
   private static final int USUAL_COPIES = 4;
-  private static final int MOST_COPIES = 16;
+  private static final int MOST_COPIES = 8;
 
   private final Kernel kernel;
   private final Setting setting;
@@ -102,7 +108,26 @@ final class Tiling {
       }
     }
     boolean gains = kernel.body().nodes().stream().anyMatch(node -> node.place() != null);
-    return (gains && !setting.isGrouped()) ? BUDGET / nodes.size() : 1;
+    return (gains && !setting.isGrouped()) ? Math.min(BUDGET / nodes.size(), REGISTERS / mostAlive()) : 1;
+  }
+
+  /** Counts the floats and the loaded words that the body holds at once. Stores wait till its end. */
+  private int mostAlive() {
+    Set<Value> alive = new HashSet<>();
+    for (Node node : kernel.body().nodes()) {
+      alive.addAll(node instanceof Node.Store store ? List.of(store.value()) : List.of());
+    }
+    int most = Math.max(1, alive.size());
+    for (Node node : kernel.body().nodes().reversed()) {
+      node.results().forEach(alive::remove);
+      for (Value used : Region.imports(node)) {
+        if (!used.isLeaf() && (used.type().isFloat() || used.op() == Op.RESULT)) {
+          alive.add(used);
+        }
+      }
+      most = Math.max(most, alive.size());
+    }
+    return most;
   }
 
   private Value offset(int dimension) {
