@@ -39,6 +39,8 @@ public final class Training {
       fft vc4/dft256.qasm OUT/signal.npy -o OUT/spectrum.npy
       run kernels/saxpy.cl --global 8 --arg a=2 --arg x=kernels/ramp.csv --arg y=zeros:8 --save y=OUT/y.npy
       run kernels/group_sums.cl --global 8 --local 4 --arg x=OUT/y.npy --arg sums=zeros:2 --arg partial=local:16 --save sums=-
+      compile vc4/sgemm.cl --target vc4 --global 96,1 --local 96,1 -o OUT/sgemm.c
+      run showcase/exp2.cl --target vc4 --global 8 --arg x=kernels/ramp.csv --arg y=zeros:8
       flow cavity --size 128 --steps 600 --centrelines OUT/lines.csv --checkpoint OUT/state --json
       flow channel --size 32 --steps 2 --precision double --velocity OUT/u.npy
       run kernels/mandelbrot.cl -DMOST_STEPS=9 --global 4,4 --arg window=0,0,1,1 --arg steps=zeros:16 --json

@@ -1,5 +1,8 @@
 package dev.lockstep.targets.vc4;
 
+import java.util.function.Function;
+import java.util.stream.Stream;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -51,14 +54,17 @@ final class Code {
 
   /** Returns how many steps read each virtual register. */
   int[] readers() {
+    return count(step -> step.sources().stream().distinct());
+  }
+
+  int[] writers() {
+    return count(step -> Stream.of(step.target()));
+  }
+
+  private int[] count(Function<Step, Stream<Place>> named) {
     int[] counts = new int[registers];
     for (List<Step> list : steps) {
-      for (Step step : list) {
-        step.sources().stream()
-            .filter(Place::isVirtual)
-            .distinct()
-            .forEach(v -> counts[v.number]++);
-      }
+      list.stream().flatMap(named).filter(Place::isVirtual).forEach(place -> counts[place.number]++);
     }
     return counts;
   }

@@ -59,14 +59,14 @@ final class Listing {
     return spans;
   }
 
-  void heading(int scratchBytes) {
+  void heading(Storage storage, Spilling spilling) {
     comment(
         "Kernel " + signature.name() + " of " + fileName(signature.span()) + ", for VideoCore IV.");
     comment(
         "Launch it on "
             + setting.qpus()
             + " QPUs, with "
-            + scratchBytes
+            + spilling.bytes()
             + " bytes of scratch memory.");
     if (setting.isGrouped()) {
       comment(
@@ -76,6 +76,13 @@ final class Listing {
               + setting.teams()
               + " teams of QPUs.");
     }
+    if (spilling.values() > 0) {
+      comment("Slow: " + spilling.values() + " values have no register, and live in memory.");
+    }
+    storage.scattered().stream()
+        .map(span -> "Slow: line " + span.line() + " of " + fileName(span) + " takes a transfer for each lane.")
+        .distinct()
+        .forEach(this::comment);
     comment("Each QPU takes these uniforms (layout 1):");
     List<Uniforms.Word> words = Uniforms.of(signature);
     for (int i = 0; i < words.size(); i++) {
@@ -132,7 +139,7 @@ final class Listing {
   private void barrier(int qpu) {
     int leader = qpu - qpu % setting.teamSize();
     int others = setting.teamSize() - 1;
-    text.append("::").append(signature.name()).append("_barrier_").append(qpu).append('\n');
+    text.append("::").append(signature.name().replaceAll("\\W", "_")).append("_barrier_").append(qpu).append('\n');
     if (qpu == leader) {
       IntStream.rangeClosed(1, others).forEach(_ -> word("mov -, sacq" + qpu));
       IntStream.rangeClosed(1, others).forEach(i -> word("mov -, srel" + (qpu + i)));
@@ -200,7 +207,7 @@ final class Listing {
   /**
    * Returns how many delay slots stay empty, as the branch must follow the last change of flags.
    */
-  private static int padding(List<Bundle> bundles) {
+  static int padding(List<Bundle> bundles) {
     int after = 0;
     for (Bundle bundle : bundles.reversed()) {
       if (after == SLOTS || bundle.steps().stream().anyMatch(Step::setsFlags)) {

@@ -114,10 +114,13 @@ final class Place {
 
   /** Tells whether it belongs to the VPM, its DMA engines or the mutex. */
   boolean isShared() {
-    return !isVirtual()
-        && kind != Kind.IMMEDIATE
-        && number >= Address.VPM
+    return !isValue() && number >= Address.VPM
         && number <= Address.MUTEX;
+  }
+
+  /** Tells whether it is a virtual register or a constant. */
+  boolean isValue() {
+    return isVirtual() || kind == Kind.IMMEDIATE;
   }
 
   /** Tells whether reading it does something. */

@@ -189,10 +189,7 @@ final class Selection {
         put(value.op() == Op.RSQRT ? Place.RSQRT : Place.RECIPROCAL, Condition.ALWAYS, last);
         yield copied(Place.R4);
       }
-      case ADD ->
-          (isFloat && last.op() == Op.NEG)
-              ? apply(AddOp.FSUB, x, place(last.operand(0)))
-              : apply(isFloat ? AddOp.FADD : AddOp.ADD, x, place(last));
+      case ADD -> isFloat ? sum(value.operand(0), last) : apply(AddOp.ADD, x, place(last));
       case SUB -> apply(isFloat ? AddOp.FSUB : AddOp.SUB, x, place(last));
       case MUL -> isFloat ? apply(MulOp.FMUL, x, place(last)) : product(value.operand(0), last);
       case SHL, SHR, SAR ->
@@ -202,6 +199,14 @@ final class Selection {
               last.isConstant() ? count(last.bits()) : place(last));
       default -> apply(AddOp.valueOf(value.op().name()), x, place(last));
     };
+  }
+
+  private Place sum(Value x, Value y) {
+    if (y.op() == Op.NEG || x.op() == Op.NEG) {
+      boolean isSecond = y.op() == Op.NEG;
+      return apply(AddOp.FSUB, place(isSecond ? x : y), place((isSecond ? y : x).operand(0)));
+    }
+    return apply(AddOp.FADD, place(x), place(y));
   }
 
   /** The multiplier takes 24 bits, and what the top bytes add lands in the top byte. */

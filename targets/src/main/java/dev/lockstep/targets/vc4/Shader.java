@@ -1,5 +1,7 @@
 package dev.lockstep.targets.vc4;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lockstep.compiler.ir.Arithmetic;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.pass.Optimizer;
@@ -75,7 +77,7 @@ record Shader(Setting setting, String text, Program program, List<Span> origins,
     Spilling spilling = new Spilling(code, setting.qpus(), storage.scratchBytes());
     Code allocated = allocate(code, spilling);
     Listing listing = new Listing(kernel.signature(), setting);
-    listing.heading(spilling.bytes());
+    listing.heading(storage, spilling);
     listing.tables(storage.constants(), code.blocks.stream().anyMatch(block -> block.calls));
     listing.blocks(allocated.blocks, schedule(allocated, budget));
     Program program = checked(Source.of(kernel.signature().name() + ".qasm", listing.text()));
@@ -106,16 +108,21 @@ record Shader(Setting setting, String text, Program program, List<Span> origins,
   /** Schedules a copy and then allocates it. Returns null if that would spill to memory. */
   private static @Nullable Code reordered(Code given, int window, Spilling spilling) {
     Code code = given.copy();
+    int[] writers = code.writers();
     IdentityHashMap<Step, Step> partners = new IdentityHashMap<>();
     for (Block block : code.blocks.subList(1, code.blocks.size())) {
       List<Step> order = new ArrayList<>();
-      for (Bundle bundle :
-          new Scheduling(code.steps(block), block.taken != null, window, Budget.QUICK).bundles()) {
+      List<Bundle> bundles =
+          new Scheduling(code.steps(block), block.taken != null, window, Budget.QUICK).bundles();
+      for (Bundle bundle : bundles) {
         List<Step> units =
             bundle.steps().stream().filter(step -> step.kind() != Step.Kind.RECEIVE).toList();
         units.forEach(
             step -> partners.put(step, units.get(units.size() - 1 - units.indexOf(step))));
         order.addAll(bundle.steps());
+      }
+      if (block.taken != null && block.taken.number > block.number) {
+        order.addAll(Cleaning.harmless(code.steps(requireNonNull(block.next)), Listing.padding(bundles), writers));
       }
       code.replace(block, order);
     }

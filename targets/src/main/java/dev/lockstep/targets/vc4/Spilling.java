@@ -52,6 +52,11 @@ final class Spilling {
     return bytes;
   }
 
+  /** Returns how many values live in memory. */
+  int values() {
+    return (bytes - firstByte) / (qpus * VECTOR_BYTES);
+  }
+
   boolean isPinned(int register) {
     return pinned.get(register);
   }

@@ -1,5 +1,7 @@
 package dev.lockstep.targets.vc4;
 
+import java.util.LinkedHashSet;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.compiler.ir.Access;
@@ -38,6 +40,7 @@ final class Storage {
   private final Map<Memory, Integer> offsets = new HashMap<>();
   private final Set<Memory> readAfterWriting = new HashSet<>();
   private final ByteArrayOutputStream constants = new ByteArrayOutputStream();
+  private final Set<Span> scattered = new LinkedHashSet<>();
   private long scratchBytes;
 
   /** Takes the program of one work-item. */
@@ -127,6 +130,11 @@ final class Storage {
             : out.apply(Op.ADD, out.apply(Op.MUL, qpu, Chip.LANES), lane);
     Value start = out.apply(Op.ADD, Uniforms.leaf(out, Uniforms.SCRATCH), offset);
     return out.apply(Op.ADD, start, out.apply(Op.MUL, copy, padded(memory.bytes())));
+  }
+
+  /** Returns the accesses that always take a transfer for each lane, for others to add to. */
+  Set<Span> scattered() {
+    return scattered;
   }
 
   byte[] constants() {

@@ -308,6 +308,9 @@ final class Transfers {
 
   /** Takes the fast way if a condition holds in all lanes. */
   private void either(Value condition, Runnable fast, Runnable slow) {
+    if (condition.is(0)) {
+      storage.scattered().add(span);
+    }
     out.branch(
         Port.SELDOM.test(out, out.apply(Op.NOT, condition), span),
         () -> yieldNothing(slow),

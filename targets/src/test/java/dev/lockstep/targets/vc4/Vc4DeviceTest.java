@@ -100,7 +100,7 @@ class Vc4DeviceTest {
         EACH { a[j] = in[i + j]; b[j] = out[i + 40 * j]; }
         for (int k = 0; k < n + i % 2; k++) EACH { a[j] += b[(j + 1) % 40] ^ in[k]; b[j] -= a[j] >> 3; }
         EACH out[i + 40 * j] = a[j] ^ b[j];""";
-    assertThat(agrees(body, Grid.of(40))).doesNotContain(" 0 bytes of scratch");
+    assertThat(agrees(body, Grid.of(40))).contains("values have no register");
   }
 
   @ParameterizedTest
@@ -122,6 +122,13 @@ class Vc4DeviceTest {
         barrier(CLK_LOCAL_MEM_FENCE);
         out[item] = sums[member] - sums[size - 1] + get_group_id(0);""";
     agrees(body, Grid.of(7 * width, 2 * height).withLocal(width, height));
+  }
+
+  @Test
+  void theListingNamesAnAccessThatGoesLaneByLane() {
+    assertThat(agrees("out[i] = 1;\nout[200 + i * i] = 2;", Grid.of(40)))
+        .containsOnlyOnce("Slow: line")
+        .contains("Slow: line 4");
   }
 
   @Test
