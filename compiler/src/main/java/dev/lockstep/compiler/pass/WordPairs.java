@@ -62,6 +62,8 @@ public final class WordPairs extends Rewriter {
       put(value, wide(value));
     } else if (place != null && place.cell() == Cell.I64) {
       access(node, get(place));
+    } else if (node instanceof Node.Assume assume) {
+      out.add(new Node.Assume(get(assume.holds())));
     } else if (node instanceof Node.If branch) {
       setWords(
           branch.results(),

@@ -73,7 +73,10 @@ __real T __log_of_pair(T x, T x_low, T twos) {
 
 __real T log1p(T x) {
   T low, sum = __sum((T)1, x, &low);
-  return copysign(__log_of_pair(sum, low, (T)0), x);
+  // Where sums are truncated, `low` is a whole unit of the last place off for a tiny or a huge x.
+  bool truncates = __truncates(ROUNDER);
+  T logarithm = copysign(__log_of_pair(sum, truncates && x > 0x1p60f ? 0 : low, (T)0), x);
+  return truncates && fabs(x) < POWER_OF_TWO(-FRACTION_BITS) ? x : logarithm;
 }
 
 // Below this an odd function with slope 1 rounds to its argument.

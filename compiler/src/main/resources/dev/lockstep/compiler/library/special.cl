@@ -64,7 +64,7 @@ __real T __log_gamma(T x, T *low, int *sign) {
   T series_low, series = __stirling(y, y_low, &series_low), direction = 1;
   *sign = x < 0 ? -1 : 1;
   // Nearer to zero, gamma is 1 / x on both sides.
-  if (x < -0x1p-60f) {
+  if (x < -BY_PRECISION(0x1p-30f, 0x1p-60)) {
     I quarters;
     T r_low, r = __half_turns(x, &r_low, &quarters), sine_low, sine = __sine(r, r_low, quarters, &sine_low);
     *sign = sine < 0 != (quarters & 2) > 0 ? 1 : -1;

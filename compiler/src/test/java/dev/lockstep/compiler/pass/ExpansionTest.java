@@ -139,6 +139,7 @@ class ExpansionTest {
           exp2(x); 2
           exp(x); 2
           log(fabs(x)); 2
+          log1p(x * x * x * x * x * 1e-9f); 8
           sin(x); 2
           tan(x); 4
           atan2(x, y); 2

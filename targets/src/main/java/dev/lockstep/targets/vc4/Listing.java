@@ -126,9 +126,11 @@ final class Listing {
     ByteBuffer words =
         ByteBuffer.wrap(Arrays.copyOf(constants, padded)).order(ByteOrder.LITTLE_ENDIAN);
     HexFormat hex = HexFormat.of();
+    text.append(".rodata\n");
     while (words.hasRemaining()) {
       word(".int 0x" + hex.toHexDigits(words.getInt()) + ", 0x" + hex.toHexDigits(words.getInt()));
     }
+    text.append(".text\n");
     for (int qpu = 0; hasBarriers && qpu < setting.qpus(); qpu++) {
       barrier(qpu);
     }

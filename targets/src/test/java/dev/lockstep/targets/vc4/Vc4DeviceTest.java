@@ -69,6 +69,7 @@ class Vc4DeviceTest {
         "global const int *p = in + 200 + i; out[i] = p[-3] - *(p - n * 7) + p[-i];",
         "int a[9] = {0}; for (int k = 0; k < 20; k++) a[(uint)in[i + k] % 9] += k; out[i] = a[i % 9];",
         "int a[50] = {0}; for (int k = 0; k < 20; k++) a[(uint)in[i + k] % 50] += k; out[i] = a[i % 50];",
+        "long far = (long)in[i] * n; __builtin_assume(far < 1L << 33 | far > 0); __builtin_assume(get_global_id(0) < 100); out[i] = far >> 9;",
         "vstore3(vload3(i, in).zxy + n, i, out);",
         "uchar16 v = vload16(i, (global const uchar *)in);"
             + "vstore16(v.sfedcba9876543210 + (uchar16)(v.hi, v.even).s0123456701234567, i, (global uchar *)out);",
