@@ -1,8 +1,5 @@
 package dev.lockstep.targets.vc4;
 
-import java.util.HashSet;
-import java.util.Iterator;
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayDeque;
@@ -11,7 +8,9 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -118,7 +117,9 @@ final class Cleaning {
               && !step.isConditional()
               && step.target().isVirtual()
               && writers[step.target().number] == 1;
-      if (isPlain && step.sources().stream().allMatch(source -> source.isValue() && !late.contains(source))) {
+      if (isPlain
+          && step.sources().stream()
+              .allMatch(source -> source.isValue() && !late.contains(source))) {
         taken.add(step);
         rest.remove();
       }

@@ -1,11 +1,10 @@
 package dev.lockstep.targets.vc4;
 
-import java.util.function.Function;
-import java.util.stream.Stream;
-
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** A kernel's blocks, and the steps of each. A copy has its own lists of steps. */
 final class Code {
@@ -64,7 +63,10 @@ final class Code {
   private int[] count(Function<Step, Stream<Place>> named) {
     int[] counts = new int[registers];
     for (List<Step> list : steps) {
-      list.stream().flatMap(named).filter(Place::isVirtual).forEach(place -> counts[place.number]++);
+      list.stream()
+          .flatMap(named)
+          .filter(Place::isVirtual)
+          .forEach(place -> counts[place.number]++);
     }
     return counts;
   }

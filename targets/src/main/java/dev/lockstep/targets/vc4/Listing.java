@@ -80,7 +80,13 @@ final class Listing {
       comment("Slow: " + spilling.values() + " values have no register, and live in memory.");
     }
     storage.scattered().stream()
-        .map(span -> "Slow: line " + span.line() + " of " + fileName(span) + " takes a transfer for each lane.")
+        .map(
+            span ->
+                "Slow: line "
+                    + span.line()
+                    + " of "
+                    + fileName(span)
+                    + " takes a transfer for each lane.")
         .distinct()
         .forEach(this::comment);
     comment("Each QPU takes these uniforms (layout 1):");
@@ -141,7 +147,11 @@ final class Listing {
   private void barrier(int qpu) {
     int leader = qpu - qpu % setting.teamSize();
     int others = setting.teamSize() - 1;
-    text.append("::").append(signature.name().replaceAll("\\W", "_")).append("_barrier_").append(qpu).append('\n');
+    text.append("::")
+        .append(signature.name().replaceAll("\\W", "_"))
+        .append("_barrier_")
+        .append(qpu)
+        .append('\n');
     if (qpu == leader) {
       IntStream.rangeClosed(1, others).forEach(_ -> word("mov -, sacq" + qpu));
       IntStream.rangeClosed(1, others).forEach(i -> word("mov -, srel" + (qpu + i)));

@@ -114,8 +114,7 @@ final class Place {
 
   /** Tells whether it belongs to the VPM, its DMA engines or the mutex. */
   boolean isShared() {
-    return !isValue() && number >= Address.VPM
-        && number <= Address.MUTEX;
+    return !isValue() && number >= Address.VPM && number <= Address.MUTEX;
   }
 
   /** Tells whether it is a virtual register or a constant. */

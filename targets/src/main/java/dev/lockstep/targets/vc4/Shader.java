@@ -122,7 +122,9 @@ record Shader(Setting setting, String text, Program program, List<Span> origins,
         order.addAll(bundle.steps());
       }
       if (block.taken != null && block.taken.number > block.number) {
-        order.addAll(Cleaning.harmless(code.steps(requireNonNull(block.next)), Listing.padding(bundles), writers));
+        order.addAll(
+            Cleaning.harmless(
+                code.steps(requireNonNull(block.next)), Listing.padding(bundles), writers));
       }
       code.replace(block, order);
     }

@@ -1,7 +1,5 @@
 package dev.lockstep.targets.vc4;
 
-import java.util.LinkedHashSet;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.compiler.ir.Access;
@@ -22,6 +20,7 @@ import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 

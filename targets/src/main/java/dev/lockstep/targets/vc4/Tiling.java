@@ -1,8 +1,5 @@
 package dev.lockstep.targets.vc4;
 
-import java.util.HashSet;
-import java.util.Set;
-
 import dev.lockstep.compiler.ir.Access;
 import dev.lockstep.compiler.ir.Builder;
 import dev.lockstep.compiler.ir.Kernel;
@@ -21,7 +18,9 @@ import dev.lockstep.core.Span;
 import dev.lockstep.vc4.isa.Chip;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
@@ -34,7 +33,9 @@ final class Tiling {
   /** Interleaved copies may cost this much together, which keeps them in the instruction cache. */
   private static final int BUDGET = 480;
 
-  /** They may hold this many values together, beside the addresses and constants that they share. */
+  /**
+   * They may hold this many values together, beside the addresses and constants that they share.
+   */
   private static final int REGISTERS = 32;
 
   private static final int USUAL_COPIES = 4;
@@ -108,10 +109,14 @@ final class Tiling {
       }
     }
     boolean gains = kernel.body().nodes().stream().anyMatch(node -> node.place() != null);
-    return (gains && !setting.isGrouped()) ? Math.min(BUDGET / nodes.size(), REGISTERS / mostAlive()) : 1;
+    return (gains && !setting.isGrouped())
+        ? Math.min(BUDGET / nodes.size(), REGISTERS / mostAlive())
+        : 1;
   }
 
-  /** Counts the floats and the loaded words that the body holds at once. Stores wait till its end. */
+  /**
+   * Counts the floats and the loaded words that the body holds at once. Stores wait till its end.
+   */
   private int mostAlive() {
     Set<Value> alive = new HashSet<>();
     for (Node node : kernel.body().nodes()) {
