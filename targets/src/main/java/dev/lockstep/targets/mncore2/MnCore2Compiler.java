@@ -48,8 +48,19 @@ public final class MnCore2Compiler {
       Foreknown known,
       boolean contest,
       Budget budget) {
-    List<Placement> inputs = testcase.inputPlacements();
-    List<Placement> outputs = testcase.outputPlacements();
+    return compile(program, name, Tensors.of(testcase), known, contest, budget);
+  }
+
+  /** Compiles for tensors that need no testcase. */
+  public static Packed compile(
+      Program program,
+      @Nullable String name,
+      Tensors tensors,
+      Foreknown known,
+      boolean contest,
+      Budget budget) {
+    List<Placement> inputs = tensors.inputs();
+    List<Placement> outputs = tensors.outputs();
     boolean hasHalves =
         Stream.concat(inputs.stream(), outputs.stream())
             .anyMatch(tensor -> tensor.type() == ElementType.HALF);
@@ -72,7 +83,7 @@ public final class MnCore2Compiler {
               Preparation.specialised(
                   Preparation.simplified(lowered), new Foreknown(grid, known.numbers()));
           return compile(
-              new Problem(kernel, grid, inputs, outputs, testcase.tolerances(), contest, budget));
+              new Problem(kernel, grid, inputs, outputs, tensors.tolerances(), contest, budget));
         });
   }
 

@@ -11,6 +11,7 @@ import dev.lockstep.targets.mncore2.chip.move.Planner;
 import dev.lockstep.targets.mncore2.chip.move.Slot;
 import dev.lockstep.targets.mncore2.chip.move.Spread;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -22,10 +23,13 @@ final class Costs {
   /** The most cells of a tile in a PE: half of a register file. */
   private static final int TILE_CELLS = 128;
 
+  /** The same beside a resident factor, whose every cell is used once for each tile. */
+  private static final int STREAMED_CELLS = 512;
+
   /** The most cells of a result that is kept whole for a later stage. */
   private static final int KEPT_CELLS = 1024;
 
-  private record Move(Place from, Spread to, Pending pending) {}
+  private record Move(Place from, Spread to, Pending pending, double share) {}
 
   private final Planner planner;
   private final Map<Stage, Work> chosen;
@@ -57,23 +61,26 @@ final class Costs {
               | Digits.of(product.matrix().lanes())
               | Digits.of(product.vectors().lanes());
     }
-    long tiled = shrink(0, work.results(stage).local(), ~fixed, ~fixed);
+    long resident = product == null ? 0 : product.resident();
+    fixed |= resident;
+    int most = resident == 0 ? TILE_CELLS : STREAMED_CELLS;
+    long tiled = shrink(0, work.results(stage).local(), ~fixed, ~fixed, most);
     for (Map.Entry<Value, Spread> part : work.parts(stage)) {
       for (Value leaf : stage.output.formula.leavesOf(part.getKey())) {
         Origin origin = stage.output.origin(leaf);
         Spread wanted = part.getValue().over(origin.digits());
         if (product != null
             || !(source(origin) instanceof Spread spread && spread.serves(wanted))) {
-          tiled = shrink(tiled, wanted.local(), stage.reduced & ~fixed, ~fixed);
+          tiled = shrink(tiled, wanted.local(), stage.reduced & ~fixed, ~fixed, most);
         }
       }
     }
     return tiled;
   }
 
-  private static long shrink(long given, long local, long preferred, long allowed) {
+  private static long shrink(long given, long local, long preferred, long allowed, int most) {
     long tiled = given;
-    while (Digits.count(local & ~tiled) > TILE_CELLS && (local & ~tiled & allowed) != 0) {
+    while (Digits.count(local & ~tiled) > most && (local & ~tiled & allowed) != 0) {
       long left = local & ~tiled;
       tiled |= Long.highestOneBit(left & ((left & preferred) != 0 ? preferred : allowed));
     }
@@ -96,19 +103,28 @@ final class Costs {
     double each = arithmetic(stage, work, tiled);
     for (Map.Entry<Value, Spread> part : work.parts(stage)) {
       for (Value leaf : stage.output.formula.leavesOf(part.getKey())) {
-        each += fetch(stage.output.origin(leaf), part.getValue().fix(tiled, 0), tiled, moves);
+        boolean isShared = work.product() != null && (part.getValue().digits() & tiled) == 0;
+        double share = isShared ? 1 / Digits.count(tiled) : 1;
+        each +=
+            share
+                * fetch(
+                    stage.output.origin(leaf), part.getValue().fix(tiled, 0), tiled, share, moves);
       }
     }
     double tiles = Digits.count(tiled);
     double deliveries = Digits.count(tiled & stage.kept());
     double delivery = Planner.atLeast(results.copied(), wanted);
-    each += moves.stream().mapToDouble(move -> Planner.atLeast(move.from, move.to)).sum();
+    each +=
+        moves.stream().mapToDouble(move -> move.share * Planner.atLeast(move.from, move.to)).sum();
     List<Spread> arrived = new ArrayList<>();
     for (Move move : moves) {
       if (tiles * each + deliveries * delivery > bound) {
         return Double.POSITIVE_INFINITY;
       }
-      each += planner.cost(move.from, move.to, move.pending) - Planner.atLeast(move.from, move.to);
+      each +=
+          move.share
+              * (planner.cost(move.from, move.to, move.pending)
+                  - Planner.atLeast(move.from, move.to));
       planner.end(move.from, move.to, move.pending).ifPresent(end -> arrived.add((Spread) end));
     }
     if (!(tiles * each + deliveries * delivery < bound)) {
@@ -124,7 +140,7 @@ final class Costs {
     Membership search = work.search();
     double own =
         product != null
-            ? product.cost(stage, layout)
+            ? product.cost(stage, layout, tiled)
             : search != null ? search.cost(stage, layout) : 0;
     if (own > 0) {
       return own
@@ -143,7 +159,7 @@ final class Costs {
   }
 
   /** A result that is asked for in the first unit only is in all those that have its operands. */
-  static Spread withCopies(Spread results, List<Spread> operands) {
+  static Spread withCopies(Spread results, Collection<Spread> operands) {
     Spread more = results;
     for (int slot = Slot.PE; slot < Slot.COUNT; slot++) {
       int at = slot;
@@ -155,14 +171,14 @@ final class Costs {
   }
 
   /** Lists the moves that bring a leaf to a layout, and returns what else that costs. */
-  private double fetch(Origin origin, Spread layout, long tiled, List<Move> moves) {
+  private double fetch(Origin origin, Spread layout, long tiled, double share, List<Move> moves) {
     Spread wanted = layout.over(origin.digits() & ~tiled);
     double cost = 0;
     switch (origin) {
       case Origin.Known known -> cost = Indices.cost(known, wanted);
       case Origin.Computed(Stage stage) -> {
         Spread from = requireNonNull(chosen.get(stage)).results(stage).fix(tiled, 0);
-        moves.add(new Move(from, wanted, stage.pending(from)));
+        moves.add(new Move(from, wanted, stage.pending(from), share));
       }
       case Origin.Stored stored -> {
         for (Piece piece : stored.pieces()) {
@@ -172,7 +188,7 @@ final class Costs {
             from = unflipping(spread, piece.flipped(), part);
             cost += planner.cost(spread, from, Pending.NONE);
           }
-          moves.add(new Move(from, part, Pending.NONE));
+          moves.add(new Move(from, part, Pending.NONE, share));
           cost += piece.fixed() == 0 ? 0 : 2 + part.steps();
         }
       }

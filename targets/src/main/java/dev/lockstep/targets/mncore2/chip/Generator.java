@@ -2,9 +2,11 @@ package dev.lockstep.targets.mncore2.chip;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Type;
 import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.mncore2.isa.Memory;
+import dev.lockstep.targets.mncore2.chip.formula.Formula;
 import dev.lockstep.targets.mncore2.chip.move.DramGuard;
 import dev.lockstep.targets.mncore2.chip.move.Listing;
 import dev.lockstep.targets.mncore2.chip.move.Mover;
@@ -128,10 +130,26 @@ final class Generator {
     List<Value> sources = List.copyOf(task.formula.leavesOf(value));
     Selection selection = selections.of(value, sources, tolerance);
     List<Operand> parts =
-        Stream.concat(sources.stream().map(leaves::get), Stream.of(result)).toList();
+        Stream.concat(
+                sources.stream().map(leaf -> needed(value, leaf, requireNonNull(leaves.get(leaf)))),
+                Stream.of(result))
+            .toList();
     listing.later(
         parts,
         texts ->
             selector.emit(selection, texts.subList(0, sources.size()), List.of(texts.getLast())));
+  }
+
+  /** A float that is only widened is read as one word, so that nothing has to fill the other. */
+  private static Operand needed(Value value, Value leaf, Operand operand) {
+    boolean isWidened =
+        leaf.type() == Type.F32
+            && Stage.isWide(value)
+            && Formula.parts(value).stream()
+                .noneMatch(
+                    part ->
+                        part.inputs().contains(leaf)
+                            && (part.op() != Op.CONVERT || part.type() != Type.F64));
+    return isWidened ? new Operand(operand.cells(), 1, operand.shift(), "") : operand;
   }
 }

@@ -48,6 +48,7 @@ final class LayoutSearch {
   private static final int BEAM = 3;
 
   private static final int MOST_ROUNDS = 6;
+  private static final int LONG_PROGRAM = 200;
 
   /** The most {@link Planner#effort} for one search: about a second. */
   private static final long MOST_EFFORT = 400_000;
@@ -116,7 +117,7 @@ final class LayoutSearch {
   }
 
   private List<Work> vectorWays(Spread layout) {
-    long terms = layout.local() & stage.reduced;
+    long terms = layout.local() & stage.reduced & ~stage.output.domain.padded();
     long side = Digits.lowest(terms, Math.max(0, 2 - Long.bitCount(layout.local() & stage.kept())));
     return LongStream.of(0, side)
         .distinct()
@@ -150,11 +151,12 @@ final class LayoutSearch {
     Map<Spread, Double> tried = new LinkedHashMap<>();
     Set<Spread> changed = new HashSet<>();
     List<Spread> next = starts(first);
-    long end = stage.output.planner.effort() + MOST_EFFORT;
+    long start = stage.output.planner.effort();
     for (int round = 0; round < MOST_ROUNDS && !next.isEmpty(); round++) {
       for (Spread layout : next) {
-        if (round == 0
-            || stage.output.planner.effort() < (found.isEmpty() ? end + 4 * MOST_EFFORT : end)) {
+        // A long program is worth a longer search, and so is finding any way at all.
+        double allowed = MOST_EFFORT * Math.clamp(lowest / LONG_PROGRAM, 1, 8);
+        if (round == 0 || stage.output.planner.effort() - start < allowed) {
           tried.computeIfAbsent(layout, _ -> cost(ways.apply(layout)));
         }
       }

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
@@ -27,10 +28,15 @@ import java.util.stream.Stream;
  * both with the same summed digits across a MAB. A factor that has other digits there is transposed
  * in the matrix register.
  *
+ * @param resident the digits that are never tiled, so that a factor over them is fetched only once
  * @param summed what the lanes of a vector and of a row hold
  * @param rows what the bits of a row's number hold, which become the lanes of the result
  */
-record Product(BlockFormat format, Factor matrix, Factor vectors, int[] summed, int[] rows) {
+record Product(
+    BlockFormat format, Factor matrix, Factor vectors, int[] summed, int[] rows, long resident) {
+  /** The multiplications in a MAB above which a product may need tiles. */
+  private static final int LARGE = 1 << 15;
+
   /**
    * One side of the product.
    *
@@ -92,6 +98,15 @@ record Product(BlockFormat format, Factor matrix, Factor vectors, int[] summed, 
     List<Product> all = new ArrayList<>();
     List<Value> factors = factors(stage);
     long terms = layout.local() & stage.reduced;
+    long[] sizes =
+        factors.stream()
+            .mapToLong(factor -> stage.output.digitsOf(factor) & layout.local())
+            .toArray();
+    long[] residents =
+        LongStream.concat(
+                LongStream.of(0),
+                LongStream.of(sizes).filter(_ -> Digits.count(sizes[0] | sizes[1]) > LARGE))
+            .toArray();
     for (int side = 0; side < 2; side++) {
       Value matrix = factors.get(side);
       Value vectors = factors.get(1 - side);
@@ -111,7 +126,10 @@ record Product(BlockFormat format, Factor matrix, Factor vectors, int[] summed, 
             int lanes = summed.length - (format == BlockFormat.SINGLE ? 1 : 0);
             int filled = Long.bitCount(Digits.of(summed));
             if (filled == lanes || (filled >= 2 && first.isTransposed && second.isTransposed)) {
-              all.add(new Product(format, first, second, summed, rows));
+              LongStream.of(residents)
+                  .forEach(
+                      resident ->
+                          all.add(new Product(format, first, second, summed, rows, resident)));
             }
           }
         }
@@ -122,14 +140,18 @@ record Product(BlockFormat format, Factor matrix, Factor vectors, int[] summed, 
 
   private static List<Factor> ways(
       Stage stage, BlockFormat format, Spread layout, Value value, Spread source, int[] summed) {
-    Factor direct = new Factor(value, summed, false);
     long others = layout.local() & stage.kept() & stage.output.digitsOf(value);
-    int[] lanes = choose(format.read(source), others, 0);
-    boolean isAcross = (Digits.of(format.read(source)) & others) != 0;
-    boolean transposes = format == BlockFormat.HALF || format == BlockFormat.PSEUDO_SINGLE;
-    return (isAcross && transposes)
-        ? List.of(direct, new Factor(value, lanes, true))
-        : List.of(direct);
+    long padded = stage.output.domain.padded();
+    List<Factor> ways = new ArrayList<>(List.of(new Factor(value, summed, false)));
+    // Padding has no cells in a PE, so it cannot give a row its zeros, nor a double long word its
+    // half.
+    if ((format == BlockFormat.HALF || format == BlockFormat.PSEUDO_SINGLE)
+        && (Digits.of(format.read(source)) & others) != 0
+        && (Digits.of(summed) & padded) == 0) {
+      ways.add(new Factor(value, choose(format.read(source), others, 0), true));
+    }
+    ways.removeIf(way -> format == BlockFormat.HALF && Digits.has(padded, way.lanes[1]));
+    return ways;
   }
 
   /** Keeps the wished digits that are available, and fills up with the lowest others. */
@@ -147,7 +169,7 @@ record Product(BlockFormat format, Factor matrix, Factor vectors, int[] summed, 
   }
 
   /** Returns about how many lines it takes once its factors are fetched. */
-  double cost(Stage stage, Spread layout) {
+  double cost(Stage stage, Spread layout, long tiled) {
     long local = layout.local() & ~Digits.of(summed);
     long ofVectors = stage.output.digitsOf(vectors.value) & local;
     long ofMatrix = stage.output.digitsOf(matrix.value) & local;
@@ -164,8 +186,9 @@ record Product(BlockFormat format, Factor matrix, Factor vectors, int[] summed, 
     double alu = 0;
     double register = matrices * rowSteps;
     for (Factor factor : List.of(matrix, vectors)) {
-      double steps =
-          Math.ceil(Digits.count(stage.output.digitsOf(factor.value) & local) / Chip.CYCLES);
+      long digits = stage.output.digitsOf(factor.value);
+      double shared = (digits & tiled) == 0 ? Digits.count(tiled) : 1;
+      double steps = Math.ceil(Digits.count(digits & local) / Chip.CYCLES) / shared;
       alu += (factor.isTransposed && format == BlockFormat.HALF) ? steps / 2 : steps;
       register += !factor.isTransposed ? 0 : format == BlockFormat.HALF ? 1.5 * steps : 2 * steps;
     }

@@ -28,7 +28,7 @@ final class ProductWriter {
    *
    * @param order the local digits as they were made, fastest first
    */
-  private record Blocks(Tile tile, int[] order) {}
+  record Blocks(Tile tile, int[] order) {}
 
   ProductWriter(Listing listing, Mover mover, Product product, boolean startsClean) {
     this.listing = listing;
@@ -39,14 +39,12 @@ final class ProductWriter {
   }
 
   /**
-   * Multiplies two fetched factors.
+   * Multiplies two factors.
    *
    * @param summed the local digits to sum over, beside those in the lanes
    * @param before what to add the products to, if anything
    */
-  Tile multiply(Tile matrix, Tile vectors, Spread results, long summed, @Nullable Tile before) {
-    Blocks rows = blocks(matrix, product.matrix(), product.rows());
-    Blocks columns = blocks(vectors, product.vectors(), new int[0]);
+  Tile multiply(Blocks rows, Blocks columns, Spread results, long summed, @Nullable Tile before) {
     long pair = Digits.of(results.pair());
     long streamed = results.local() & ~pair & ~rows.tile.spread().local();
     int[] order =
@@ -138,7 +136,10 @@ final class ProductWriter {
         : Operand.of(tile.at(points), Chip.BUS_WORDS, tile.shift()).with("r");
   }
 
-  private Blocks blocks(Tile fetched, Product.Factor factor, int[] first) {
+  /** Converts a fetched factor. */
+  Blocks blocks(Tile fetched, boolean isMatrix) {
+    Product.Factor factor = isMatrix ? product.matrix() : product.vectors();
+    int[] first = isMatrix ? product.rows() : new int[0];
     int pair = format == BlockFormat.HALF ? factor.lanes()[1] : Slot.COPY;
     Tile tile = format == BlockFormat.HALF ? mover.doubled(fetched, pair) : fetched;
     long local = fetched.spread().local() & ~Digits.of(pair);

@@ -20,9 +20,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,12 @@ final class StageWriter {
   private final Output output;
   private final Builder out;
   private final long tiled;
+
+  /** The layouts in which operands have arrived, which tell where the results are too. */
+  private final Set<Spread> arrived = new HashSet<>();
+
+  /** The last matrices and vectors of a product, by their place among its parts. */
+  private final Map<Integer, ProductWriter.Blocks> factors = new HashMap<>();
 
   StageWriter(Generator generator, Costs costs, Stage stage, Work work) {
     this.costs = costs;
@@ -117,42 +125,44 @@ final class StageWriter {
 
   private Tile part(long point, @Nullable Tile before) {
     List<Map.Entry<Value, Spread>> parts = work.parts(stage);
-    Spread results = work.results(stage).fix(tiled, 0);
     long terms = work.layout().local() & stage.reduced & ~tiled & ~work.side();
-    List<Spread> arrived = new ArrayList<>();
     Product product = work.product();
     Membership search = work.search();
-    if (product == null && search == null) {
-      Value term = parts.getFirst().getKey();
-      Map<Value, Tile> leaves = fetch(term, work.layout(), point, arrived);
-      listing.at(stage.span);
-      return stage.combine == null
-          ? map(term, leaves, Costs.withCopies(results, arrived), point)
-          : reduce(term, leaves, Costs.withCopies(results, arrived), terms, point, before);
+    Mover mover = mover(point);
+    if (product != null) {
+      ProductWriter writer = new ProductWriter(listing, mover, product, generator.contest);
+      for (int i = 0; i < parts.size(); i++) {
+        if (!factors.containsKey(i) || (parts.get(i).getValue().digits() & tiled) != 0) {
+          factors.put(i, writer.blocks(evaluate(parts.get(i), point), i == 0));
+        }
+      }
+      return writer.multiply(
+          requireNonNull(factors.get(0)),
+          requireNonNull(factors.get(1)),
+          results(),
+          terms & ~Digits.of(product.summed()),
+          before);
     }
-    List<Tile> factors = new ArrayList<>();
-    for (Map.Entry<Value, Spread> part : parts) {
-      Map<Value, Tile> leaves = fetch(part.getKey(), part.getValue(), point, arrived);
-      factors.add(map(part.getKey(), leaves, part.getValue().fix(tiled, 0), point));
-    }
-    listing.at(stage.span);
     if (search != null) {
-      Mover mover = mover(point);
-      return search.write(
-          listing,
-          mover,
-          mover.unshifted(factors.get(0)),
-          mover.unshifted(factors.get(1)),
-          Costs.withCopies(results, arrived),
-          generator.contest);
+      Tile probes = mover.unshifted(evaluate(parts.get(0), point));
+      Tile members = mover.unshifted(evaluate(parts.get(1), point));
+      return search.write(listing, mover, probes, members, results(), generator.contest);
     }
-    return new ProductWriter(listing, mover(point), requireNonNull(product), generator.contest)
-        .multiply(
-            factors.get(0),
-            factors.get(1),
-            Costs.withCopies(results, arrived),
-            terms & ~Digits.of(product.summed()),
-            before);
+    Value term = parts.getFirst().getKey();
+    Map<Value, Tile> leaves = fetch(term, work.layout(), point);
+    return stage.combine == null
+        ? map(term, leaves, results(), point)
+        : reduce(term, leaves, results(), terms, point, before);
+  }
+
+  /** Returns the layout of one tile's results. */
+  private Spread results() {
+    return Costs.withCopies(work.results(stage).fix(tiled, 0), arrived);
+  }
+
+  private Tile evaluate(Map.Entry<Value, Spread> part, long point) {
+    Map<Value, Tile> leaves = fetch(part.getKey(), part.getValue(), point);
+    return map(part.getKey(), leaves, part.getValue().fix(tiled, 0), point);
   }
 
   /** Evaluates an expression at every point of a layout. */
@@ -239,7 +249,7 @@ final class StageWriter {
   }
 
   /** Brings the leaves of an expression to a layout. Only the largest may be read through T. */
-  private Map<Value, Tile> fetch(Value value, Spread layout, long point, List<Spread> arrived) {
+  private Map<Value, Tile> fetch(Value value, Spread layout, long point) {
     List<Value> leaves = new ArrayList<>(output.formula.leavesOf(value));
     leaves.sort(
         Comparator.comparingInt(
@@ -267,6 +277,7 @@ final class StageWriter {
       tiles.put(leaf, tile);
       arrived.add(tile.spread());
     }
+    listing.at(stage.span);
     return tiles;
   }
 

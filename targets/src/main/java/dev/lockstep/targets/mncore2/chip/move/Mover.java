@@ -155,6 +155,7 @@ public final class Mover {
         Digits.has(from.spread().local() & to.spread().local(), pair)
             && from.spread().width() + to.spread().width() == Chip.BUS_WORDS
             && to.points().length > Chip.CYCLES
+            && !Digits.has(planner.padding().digits(), pair)
             && from.spread().pair() != Spread.UNPAIRED
             && from.joins(pair)
             && to.joins(pair);

@@ -235,7 +235,9 @@ public final class Planner {
       slice(at, wanted);
       lanes(at, wanted.at(Slot.WORD));
       boolean pesServe = serves(at, wanted, Slot.PE, Slot.MAB);
-      if (!pesServe || !serves(at, wanted, Slot.WORD, Slot.PE)) {
+      // A 64-bit number counts as a copy in both words, and must not be taken apart.
+      boolean isWhole = at.at(Slot.WORD) == Slot.COPY && wanted.at(Slot.WORD) == Slot.COPY;
+      if (!isWhole && (!pesServe || !serves(at, wanted, Slot.WORD, Slot.PE))) {
         transpose(at, wanted, Slot.WORD);
       }
       if (!pesServe && at.width() == 2) {

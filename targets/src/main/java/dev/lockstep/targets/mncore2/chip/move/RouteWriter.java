@@ -152,12 +152,12 @@ final class RouteWriter {
   }
 
   /** Returns the cells of the four cycles; a cycle that moves no data has none. */
-  private static @Nullable Word[] cells(Tile tile, int[] positions, long point) {
+  private @Nullable Word[] cells(Tile tile, int[] positions, long point) {
     int[] cycleBits = Arrays.copyOfRange(positions, positions.length - 2, positions.length);
     @Nullable Word[] cells = new Word[Chip.CYCLES];
     for (int cycle = 0; cycle < Chip.CYCLES; cycle++) {
       long inner = Digits.spell(cycleBits, cycle);
-      boolean isData = true;
+      boolean isData = valid.test((point | inner) & REAL);
       for (int bit = 0; bit < 2; bit++) {
         int content = cycleBits[bit];
         isData &= content >= Slot.COPY || ((cycle >> bit) & 1) == Slot.bit(content, 0);

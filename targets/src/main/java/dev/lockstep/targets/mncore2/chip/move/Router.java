@@ -231,7 +231,8 @@ final class Router {
       }
       pool &= ~Digits.of(ports[port]);
     }
-    return !pairs || (ports[Hop.ADDRESS] >= 0 && ports[Slot.WORD] != Slot.ZERO);
+    return !pairs
+        || (Digits.has(~padding.digits(), ports[Hop.ADDRESS]) && ports[Slot.WORD] != Slot.ZERO);
   }
 
   private static int spare(int[] ports) {
