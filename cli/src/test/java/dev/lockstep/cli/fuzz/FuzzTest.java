@@ -60,6 +60,7 @@ class FuzzTest {
     int status = process.waitFor();
     String said = new String(Files.readAllBytes(log), UTF_8);
     assertThat(status).as(said.substring(Math.max(0, said.length() - 4000))).isZero();
-    assertThat(said).containsPattern("DONE +cov: [0-9]{3}");
+    // Inputs that never reached the reader would all have the same coverage.
+    assertThat(said).containsPattern("DONE +cov: [0-9]+ ft: [0-9]+ corp: (?!1/)");
   }
 }

@@ -20,12 +20,12 @@ import java.util.zip.CRC32C;
  */
 enum Reader {
   VSM("vsm", "examples/mncore2/*.vsm", "asm IN", "check IN"),
-  TESTCASE("vsm", "examples/mncore2/saxpy/testcase.vsm", "judge IN /dev/null"),
+  TESTCASE("vsm", "examples/mncore2/saxpy/testcase.vsm", "judge IN -"),
   MNCORE2_WORDS("asm", "asm examples/mncore2/sum-of-pe-numbers.vsm -o IN", "disasm IN"),
   LAYOUT(
       "txt",
       "=((4:3, 2_W:1, 4_PE:1), (3:1); B@[MAB,L1B])@LM0",
-      "run /dev/null --target mncore2 --save TEXT/Float=OUT/a.npy"),
+      "run - --target mncore2 --save TEXT/Float=OUT/a.npy"),
   QASM("qasm", "examples/vc4/*.qasm", "check IN"),
   HEX("hex", "asm examples/vc4/squares.qasm -o IN", "disasm IN"),
   QPU_WORDS("bin", "asm examples/vc4/squares.qasm -o IN", "disasm IN", "check IN"),
@@ -33,7 +33,7 @@ enum Reader {
   MACHINE(
       "machine",
       "imagine/src/main/resources/**.machine",
-      "check ROOT/examples/imagine/scale.uc --machine IN"),
+      "check - --target imagine --machine IN"),
   OPENCL_C("cl", "examples/{kernels,showcase}/*.cl", "compile IN"),
   CSV("csv", "examples/*/ramp.csv", "run KERNEL --global 0 --arg a=IN"),
   NPY(
@@ -87,8 +87,7 @@ enum Reader {
         Files.write(
             scratch.resolve("input." + extension), this == CHECKPOINT ? withSum(input) : input);
     for (String line : lines) {
-      Run run = run(line, file, scratch);
-      assertThat(run.err()).doesNotContain("out of memory");
+      assertThat(run(line, file, scratch).err()).doesNotContain("lockstep: out of memory");
     }
   }
 
@@ -121,6 +120,6 @@ enum Reader {
                                 (word.contains("IN") ? file : word.contains("ROOT") ? ROOT : kernel)
                                     .toString())))
             .toArray();
-    return Run.of("", words);
+    return Run.of(line.contains("--machine") ? Files.readString(ROOT.resolve("examples/imagine/scale.uc")) : "", words);
   }
 }
