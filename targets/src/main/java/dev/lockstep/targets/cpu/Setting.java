@@ -1,15 +1,11 @@
 package dev.lockstep.targets.cpu;
 
-import dev.lockstep.compiler.ir.Access;
 import dev.lockstep.compiler.ir.Cell;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.ir.Node;
-import dev.lockstep.compiler.ir.Op;
-import dev.lockstep.compiler.ir.Parameter;
-import dev.lockstep.compiler.ir.Region;
-import dev.lockstep.compiler.ir.Space;
-import dev.lockstep.compiler.ir.Value;
+import dev.lockstep.compiler.pass.Groups;
 import dev.lockstep.compiler.pass.Shapes;
+import dev.lockstep.compiler.pass.Twins;
 import dev.lockstep.compiler.run.Arguments;
 import dev.lockstep.compiler.run.Buffers;
 import dev.lockstep.compiler.run.Grid;
@@ -52,18 +48,9 @@ record Setting(
       int[] scattered = new int[Grid.DIMENSIONS];
       Arrays.setAll(scattered, dimension -> scattered(nodes, new Shapes(indexed, dimension)));
       return new Needs(
-          nodes.stream().anyMatch(Needs::showsGroups),
+          Groups.showIn(indexed),
           nodes.stream().anyMatch(node -> node instanceof Node.Print),
           scattered);
-    }
-
-    private static boolean showsGroups(Node node) {
-      Access place = node.place();
-      return node instanceof Node.Barrier
-          || (place != null && place.memory().space() == Space.LOCAL)
-          || Region.uses(node).stream()
-              .map(Value::op)
-              .anyMatch(op -> op == Op.LOCAL_ID || op == Op.GROUP_ID || op == Op.LOCAL_SIZE);
     }
 
     /** A dimension that no address depends on is not one that the kernel uses. */
@@ -82,17 +69,9 @@ record Setting(
   }
 
   static Setting of(Kernel kernel, Needs needs, Grid grid, Arguments arguments) {
-    Object[] objects = arguments.objects();
-    List<Integer> twins = new ArrayList<>(objects.length);
-    List<@Nullable Cell> elements = new ArrayList<>(objects.length);
-    List<Parameter> parameters = kernel.signature().parameters();
-    for (int i = 0; i < objects.length; i++) {
-      int twin = parameters.get(i).isBuffer() ? 0 : i;
-      while (twin < i && !(objects[twin].equals(objects[i]) && parameters.get(twin).isBuffer())) {
-        twin++;
-      }
-      twins.add(twin);
-      elements.add(Buffers.element(objects[i]));
+    List<@Nullable Cell> elements = new ArrayList<>(arguments.objects().length);
+    for (Object object : arguments.objects()) {
+      elements.add(Buffers.element(object));
     }
     int[] rows = needs.groups() ? grid.local() : grid.global();
     int lanes = 0;
@@ -104,7 +83,7 @@ record Setting(
     }
     int usual = grid.dimensions() == 1 ? USUAL_ID_BITS : PLANE_ID_BITS;
     return new Setting(
-        twins,
+        Twins.of(kernel.signature(), arguments),
         elements,
         needs.groups() ? List.of(rows[0], rows[1], rows[2]) : List.of(),
         lanes,

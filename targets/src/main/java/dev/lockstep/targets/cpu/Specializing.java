@@ -2,36 +2,21 @@ package dev.lockstep.targets.cpu;
 
 import dev.lockstep.compiler.ir.Arithmetic;
 import dev.lockstep.compiler.ir.Kernel;
-import dev.lockstep.compiler.ir.Memory;
-import dev.lockstep.compiler.ir.Parameter;
 import dev.lockstep.compiler.ir.Range;
 import dev.lockstep.compiler.ir.Type;
 import dev.lockstep.compiler.ir.Value;
-import dev.lockstep.compiler.pass.Rewriter;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
+import dev.lockstep.compiler.pass.Twins;
 
 /**
  * Puts what a {@link Setting} says into a kernel. Ids are by axis afterwards, and sizes still by
  * dimension.
  */
-final class Specializing extends Rewriter {
+final class Specializing extends Twins {
   private final Setting setting;
-  private final Map<Memory, Memory> twins = new HashMap<>();
 
   Specializing(Kernel kernel, Setting setting) {
-    super(kernel, Arithmetic.IEEE);
+    super(kernel, Arithmetic.IEEE, setting.twins());
     this.setting = setting;
-    List<Parameter> parameters = kernel.signature().parameters();
-    for (int i = 0; i < parameters.size(); i++) {
-      twins.put(parameters.get(i).memory(), parameters.get(setting.twins().get(i)).memory());
-    }
-  }
-
-  @Override
-  protected Memory memory(Memory old) {
-    return twins.getOrDefault(old, old);
   }
 
   @Override
