@@ -57,6 +57,7 @@ final class OptCommand implements Command {
           .with("before", result.before())
           .with("after", result.after())
           .with("was_legal", result.wasLegal())
+          .with("races", result.races())
           .with("obstacle", result.obstacle())
           .with("vsm", result.text())
           .print(terminal.out());
@@ -73,6 +74,9 @@ final class OptCommand implements Command {
         + ", now "
         + result.after()
         + (result.obstacle() == null ? "" : "; only nops were changed, as " + result.obstacle())
-        + "\n";
+        + "\n"
+        + (result.races()
+            ? "warning: the program does not wait for all of its MVs, and its timing may have changed; `check` shows where\n"
+            : "");
   }
 }

@@ -76,6 +76,21 @@ class MnCore2CommandsTest {
   }
 
   @Test
+  void optWritesAShorterSolutionAndSaysByHowMuch() throws IOException {
+    Path loose =
+        Files.copy(Run.EXAMPLES.resolve("saxpy/unpacked.vsm"), folder.resolve("loose.vsm"));
+    Path packed = folder.resolve("packed.vsm");
+    Run run = Run.of("", "opt", loose, "--testcase", TESTCASE, "--effort", 1, "-o", packed);
+    assertThat(run.err()).isEqualTo("lines: 7 with nops missing, now 5\n");
+    assertThat(Run.of("", "judge", TESTCASE, packed).out()).startsWith("ACCEPTED!! score=5 ");
+    assertThat(Run.of("", "opt", SOLUTION, "--json", "--time", "0.1").out())
+        .startsWith("{\"before\":4,\"after\":4,\"was_legal\":true");
+    assertThat(Run.of("", "opt", loose, "-o", loose).status()).isNotZero();
+    assertThat(Run.of("", "opt", loose, "--effort", "lots").status()).isEqualTo(2);
+    assertThat(Run.of("frob", "opt", "-").err()).startsWith("<stdin>:1:1: error");
+  }
+
+  @Test
   void checkFailsOnWarningsOnlyIfStrict() {
     assertThat(Run.of("", "check", SOLUTION, "--testcase", TESTCASE, "--strict"))
         .satisfies(

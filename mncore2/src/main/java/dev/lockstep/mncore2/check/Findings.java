@@ -38,6 +38,12 @@ public record Findings(
         warnings, own.peWords(), own.mvWords(), Occupancy.of(own.entries()), NopAdvice.of(subject));
   }
 
+  /** Tells whether a program touches memory that an MV may still be working on. */
+  public static boolean hasRace(Subject subject) {
+    return TransferRaces.warnings(subject).stream()
+        .anyMatch(warning -> !warning.rule().equals(WAIT));
+  }
+
   /** Returns the unit or port that needs the most steps. */
   public Occupancy bottleneck() {
     return Collections.max(occupancy, Comparator.comparingInt(Occupancy::least));

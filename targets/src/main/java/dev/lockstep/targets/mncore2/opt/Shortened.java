@@ -7,7 +7,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param before its lines as given, in which nops may have been missing
  * @param wasLegal whether the assembler took it as given
+ * @param races whether it uses what an MV moves with no wait, which on hardware depends on timing
  * @param obstacle why its instructions could not be moved, if so
  */
 public record Shortened(
-    String text, int before, int after, boolean wasLegal, @Nullable String obstacle) {}
+    String text,
+    int before,
+    int after,
+    boolean wasLegal,
+    boolean races,
+    @Nullable String obstacle) {}

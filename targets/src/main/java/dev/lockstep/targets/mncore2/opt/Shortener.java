@@ -7,7 +7,9 @@ import dev.lockstep.core.Source;
 import dev.lockstep.mncore2.asm.AsmReader;
 import dev.lockstep.mncore2.asm.Assembler;
 import dev.lockstep.mncore2.asm.Disassembly;
+import dev.lockstep.mncore2.check.Findings;
 import dev.lockstep.mncore2.check.HazardChecker;
+import dev.lockstep.mncore2.check.Subject;
 import dev.lockstep.mncore2.isa.Move;
 import dev.lockstep.mncore2.isa.MvWord;
 import dev.lockstep.mncore2.isa.PeFields;
@@ -52,7 +54,7 @@ public final class Shortener {
     entries = program.entries();
     spelled = Disassembly.inFull(program);
     nops = Spacing.nopsBefore(entries);
-    dropsWaits = waitsOnlyForItself(contest);
+    dropsWaits = contest && waitsOnlyForItself();
   }
 
   /**
@@ -85,34 +87,37 @@ public final class Shortener {
     } catch (UnpackableException unpackable) {
       obstacle = unpackable.getMessage();
     }
-    return new Shortened(best, lines(program), lines(best), legal, obstacle);
+    // The assembler refuses a file with no statement.
+    best += words(best).entries().isEmpty() ? "nop\n" : "";
+    Program result = words(best);
+    boolean races = !contest && Findings.hasRace(Subject.alone(result));
+    return new Shortened(best, lines(program), lines(result), legal, races, obstacle);
   }
 
   private static int lines(Program program) {
     return program.peWords() + program.mvWords();
   }
 
-  /** Counts the lines of a text, and holds it to all of the assembler's rules. */
   private static int lines(String text) {
+    return lines(words(text));
+  }
+
+  /** Holds a text to all of the assembler's rules. */
+  private static Program words(String text) {
     Source source = Source.of("<shortened>", text);
-    return lines(Assembler.assemble(source, 1, source.lineCount(), Assembler.Comments.DROP));
+    return Assembler.assemble(source, 1, source.lineCount(), Assembler.Comments.DROP);
   }
 
   static boolean isWord(Statement statement) {
     return statement instanceof PeWord || statement instanceof MvWord;
   }
 
-  /**
-   * Tells whether no wait need stay: there are none, or the contest lets off all that there are.
-   */
-  private boolean waitsOnlyForItself(boolean contest) {
+  /** Tells whether an MV of the program answers each wait, so that none is for the host. */
+  private boolean waitsOnlyForItself() {
     Set<Integer> running = new HashSet<>();
     for (Program.Entry entry : entries) {
       Move move = entry.statement().move();
       int tag = entry.statement() instanceof PeWord word ? word.get(PeFields.WAIT_TAG) : 0;
-      if (move != null && move.tag() != 0 && !contest) {
-        return false;
-      }
       running.add(move == null ? 0 : move.tag());
       if (tag != 0 && !running.remove(tag)) {
         return false;

@@ -65,12 +65,14 @@ final class Form {
   @Nullable Precision normalises;
 
   /** Whether the assembler wants all destinations at double width. */
-  boolean wideOnly;
+  final boolean wideOnly;
 
   Form(Opcode opcode, String probe) {
     statement =
         Assembler.assembleLines(Source.of("<code>", probe)).entries().getFirst().statement();
     touches = Touch.of(statement);
+    // The word of a turnaround read does not show its width.
+    wideOnly = probe.contains("$llb") && probe.endsWith(Term.NOWHERE);
     Move move = statement.move();
     if (statement instanceof PeWord word) {
       step(opcode, word.decode());
@@ -197,7 +199,6 @@ final class Form {
       usedWords.add(wide ? Chip.BUS_WORDS : 2);
     } else {
       unit = Unit.L1BM;
-      wideOnly = transfer.doubleWidth();
       hold(Ports.TO_PES);
       if (!turnsAround) {
         hold(Ports.FROM_PES);

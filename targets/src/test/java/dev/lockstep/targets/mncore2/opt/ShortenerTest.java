@@ -108,6 +108,7 @@ class ShortenerTest {
   void aProgramThatCannotBeShortenedComesBackAsItWas() {
     String text = "iinc   $lm0v $ln0v # one\n\niinc $lm8v $ln8v\n";
     assertThat(shorten(text).text()).isEqualTo(text);
+    assertThat(shorten("nop/4 # idle\n").text()).isEqualTo("# idle\nnop\n");
   }
 
   @Test
@@ -133,6 +134,8 @@ class ShortenerTest {
     assertThat(shorten(text).text()).contains("l2bmb $lc0 $lb0; wait i01");
     assertThat(Shortener.shorten(Source.of("p.vsm", text), null, true, SMALL).text())
         .doesNotContain("i01");
+    assertThat(shorten(text).races()).isFalse();
+    assertThat(shorten("mvb/n64 $d0 $lc0\nnop/900\nl2bmb $lc0 $lb0\n").races()).isTrue();
     String fromHost = "nop; wait i10\nmvb/n64 $p0@0 $lc0\nnop\nl2bmb $lc0 $lb0\n";
     assertThat(Shortener.shorten(Source.of("p.vsm", fromHost), null, true, SMALL).text())
         .startsWith("nop; wait i10");

@@ -142,6 +142,12 @@ class PackerTest {
   }
 
   @Test
+  void aWideTransferIsStoredWideThoughHalfOfItIsRead() {
+    Code code = code("l1bmm@0 $llm0v $llbi | l1bmm $llbi %w:ll\niinc %w:l[12,8,4,0] $ln0v");
+    assertThat(pack(code).text()).containsPattern("l1bmm \\$llbi \\$ll[rs]");
+  }
+
+  @Test
   void onlyTheContestGoesWithoutWaits() {
     String lines = "mvb/n64 $d0 $lc0\nl2bmb $lc0 $lb0\nl1bmd $lb0 $ln0v";
     assertThat(pack(code(lines)).text()).doesNotContain("wait");

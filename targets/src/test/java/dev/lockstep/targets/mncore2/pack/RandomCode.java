@@ -45,6 +45,8 @@ final class RandomCode {
       dmread $ly0 OUT
       l1bmd+# A $lbi,l1bmd+# $lbi OUT
       l1bmrliadd A $lbi | l1bmm $lbi OUT
+      l1bmm4@2 A $llbi | l1bmm4 $llbi %v2:ll0v
+      l1bmm $llb32 %v3:ll0v
       l1bmd A $lb0
       l1bmm4@# A $llb32
       l1bmrffadd A $lb16
