@@ -112,6 +112,10 @@ public final class Assumptions {
     }
     return switch (call.function()) {
       case "floor" -> new Bounds(Math.floor(x.low()), Math.floor(x.high()), true);
+      case "fmod" ->
+          (x.low() >= 0 && call.constant() > 0)
+              ? new Bounds(0, Math.min(x.high(), step(type, call.constant(), -1)), false)
+              : Bounds.ANY;
       case "exp" -> loosened(type, Math.exp(x.low()), Math.exp(x.high()));
       case "exp2" -> loosened(type, Math.pow(2, x.low()), Math.pow(2, x.high()));
       case "log" -> loosened(type, Math.log(x.low()), Math.log(x.high()));

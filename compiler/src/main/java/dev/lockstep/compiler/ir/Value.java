@@ -20,8 +20,16 @@ public final class Value implements Node {
   private Range range;
   private @Nullable Call call;
 
-  /** A function of the library, of one float. */
-  public record Call(String function, Value argument) {}
+  /**
+   * A function of the library, of one float and perhaps a constant.
+   *
+   * @param constant the second argument, or NaN if there is none
+   */
+  public record Call(String function, Value argument, double constant) {
+    public Call on(Value other) {
+      return new Call(function, other, constant);
+    }
+  }
 
   Value(
       int id,
@@ -99,9 +107,19 @@ public final class Value implements Node {
   }
 
   /** Notes that it is the result of a call, unless it was there before the argument. */
-  public void resultOf(String function, Value argument) {
-    if (!isLeaf() && id > argument.id && type.isFloat() && argument.type == type) {
-      call = new Call(function, argument);
+  public void resultOf(Call made) {
+    if (!isLeaf() && id > made.argument().id && type.isFloat() && made.argument().type == type) {
+      call = made;
+    }
+  }
+
+  /** Does the same for any call, if its arguments are of a kind that a {@link Call} holds. */
+  public void resultOf(String function, List<Value> arguments) {
+    Value last = arguments.isEmpty() ? this : arguments.getLast();
+    if (arguments.size() == 1) {
+      resultOf(new Call(function, last, Double.NaN));
+    } else if (arguments.size() == 2 && last.isConstant() && last.type == type) {
+      resultOf(new Call(function, arguments.getFirst(), type.decode(last.bits)));
     }
   }
 

@@ -203,11 +203,10 @@ public final class Lowering {
     new StatementLowering(this).block(body.block());
     List<Value> result = expressions.parts(new Expr.Name(body.result(), at));
     frames.pop();
-    if (routine.isBuiltIn()
-        && result.size() == 1
-        && arguments.size() == 1
-        && arguments.getFirst().size() == 1) {
-      result.getFirst().resultOf(routine.name().text(), arguments.getFirst().getFirst());
+    if (routine.isBuiltIn() && result.size() == 1) {
+      result
+          .getFirst()
+          .resultOf(routine.name().text(), arguments.stream().flatMap(List::stream).toList());
     }
     return result;
   }

@@ -81,7 +81,7 @@ public class Rewriter {
     }
     Value.Call call = old.call();
     if (call != null && isCopied(call.argument())) {
-      copy.resultOf(call.function(), get(call.argument()));
+      copy.resultOf(call.on(get(call.argument())));
     }
     copies[old.id()] = copy;
   }

@@ -159,6 +159,7 @@ class ElementWiseTest {
       $2@LM0/Int       | $2@LM1/Int      | 0   | 23  | 0    | __builtin_assume(x[i] >= 0 && x[i] < 24); y[i] = x[i / 24 * 24 + x[i]];
       $2@LM0/Int       | $2@LM1/Int      | 0   | 4   | 0    | const int t[] = {5, 3, 9, 9, 1}; y[i] = t[x[i]];
       $1@LM0/Double    | $1@LM1/Double   | -9  | 9   | 0    | y[i] = i % 3 ? x[i] * (i % 3) : -x[i];
+      $2@LM0/Float     | $2@LM1/Float    | 0   | 24  | 0    | __builtin_assume(x[i] >= 0 && x[i] <= 24); y[i] = fmod(x[i], 1.5f) + fmod(x[i], 0.7f);
       $2@LM0/Float     | $2@LM1/Float    | -9  | 9   | 0    | y[i] = x[i] - floor(x[i]) > 0.5f ? INFINITY : x[i];
       """)
   void everyTypeAndLayoutIsRight(

@@ -72,6 +72,8 @@ class MnCore2DeviceTest {
             "a >> b",
             "rotate(a, b)",
             "rotate(a, (T)11)",
+            "rotate((T)(a >> 1 & 0x55555555 | (a & 0x55555555) << 1), (T)8)",
+            "as_long(as_char8((long)a).s76543210)",
             "clz(a)",
             "popcount(a)",
             "mul_hi(a, b)",

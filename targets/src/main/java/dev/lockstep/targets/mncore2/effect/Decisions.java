@@ -54,7 +54,7 @@ public final class Decisions {
       }
       Value.Call call = value.call();
       if (call != null) {
-        simple.resultOf(call.function(), simplified(call.argument()));
+        simple.resultOf(call.on(simplified(call.argument())));
       }
       done.put(value, effects.like(value, simple));
     }

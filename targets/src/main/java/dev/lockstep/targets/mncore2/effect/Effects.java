@@ -133,7 +133,7 @@ public final class Effects {
       }
       Value.Call call = value.call();
       if (call != null) {
-        copy.resultOf(call.function(), substituted(call.argument(), replacements));
+        copy.resultOf(call.on(substituted(call.argument(), replacements)));
       }
       replacements.put(value, copy);
     }

@@ -226,6 +226,30 @@ final class Reals {
   }
 
   /**
+   * Returns the remainder of a bounded number, or null. Each step takes a multiple of the divisor
+   * from less than twice that, which is exact.
+   */
+  @Nullable Term remainder(Value x, double divisor) {
+    Bounds bounds = in.known.of(x);
+    if (bounds.low() < 0 || !isModerate(divisor) || bounds.high() / divisor > MODERATE) {
+      return null;
+    }
+    Precision precision = Translation.precision(x);
+    Term rest = in.term(x);
+    for (int power = Math.getExponent(bounds.high() / divisor); power >= 0; power--) {
+      Term less =
+          net.vector(
+              MauOp.VECTOR_ADD,
+              precision,
+              false,
+              plus(rest),
+              plus(net.real(precision, -Math.scalb(divisor, power))));
+      rest = net.merge(net.flags(less), less, rest);
+    }
+    return rest;
+  }
+
+  /**
    * Returns a sum or product of halves in the form that takes four at a time, or null. The single
    * that it would otherwise pass through is so long that rounding twice changes nothing.
    */

@@ -3,7 +3,7 @@ package dev.lockstep.targets.mncore2.select;
 import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.mncore2.isa.Precision;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntUnaryOperator;
@@ -19,7 +19,7 @@ final class Rotations {
   private static final byte ZERO = -1;
   private static final int MOST_TURNS = 3;
 
-  private final Map<Value, Origin> origins = new HashMap<>();
+  private final Map<Value, Origin> origins = new LinkedHashMap<>();
   private final Predicate<Value> isGiven;
 
   /** Takes a test for the values that are read, whatever they were computed from. */
@@ -40,22 +40,44 @@ final class Rotations {
   /** Some turns that make a value from its source. */
   record Route(Value source, List<Turn> turns) {}
 
-  /** Returns null if the value is no such reordering. */
+  /**
+   * Returns null if the value is no such reordering. Where rotations cannot do all of it, they may
+   * do the last part, from an earlier reordering of the same bits.
+   */
   @Nullable Route route(Value value) {
-    Origin origin = origin(value);
-    byte[] bits = origin.bits();
-    if (origin.source() == value
-        || origin.source().type() != value.type()
-        || IntStream.range(0, bits.length).anyMatch(bit -> bits[bit] == ZERO)) {
+    Origin goal = origin(value);
+    if (goal.source() == value || !isReordering(value, goal.source())) {
       return null;
     }
-    for (int most = 0; most <= MOST_TURNS; most++) {
-      List<Turn> turns = search(bits, most);
-      if (turns != null) {
-        return new Route(origin.source(), turns);
+    for (Value start : List.copyOf(origins.keySet())) {
+      if (start.id() >= value.id() || !isReordering(start, goal.source())) {
+        continue;
+      }
+      byte[] places = new byte[goal.bits().length];
+      for (int bit = 0; bit < places.length; bit++) {
+        places[origin(start).bits()[bit]] = (byte) bit;
+      }
+      byte[] wanted = bits(value, bit -> places[goal.bits()[bit]]);
+      for (int most = 0; most <= MOST_TURNS; most++) {
+        List<Turn> turns = search(wanted, most);
+        if (turns != null) {
+          return new Route(start, turns);
+        }
       }
     }
     return null;
+  }
+
+  private boolean isReordering(Value value, Value source) {
+    byte[] bits = origin(value).bits();
+    return origin(value).source() == source
+        && value.type() == source.type()
+        && IntStream.range(0, bits.length)
+                .map(bit -> bits[bit])
+                .filter(bit -> bit != ZERO)
+                .distinct()
+                .count()
+            == bits.length;
   }
 
   private static @Nullable List<Turn> search(byte[] wanted, int most) {

@@ -103,9 +103,11 @@ final class Translation {
     if (!uses.containsKey(call.argument())) {
       return null;
     }
-    return call.function().equals("floor")
-        ? reals.floor(call.argument())
-        : new Approximations(this).of(value, call);
+    return switch (call.function()) {
+      case "floor" -> reals.floor(call.argument());
+      case "fmod" -> reals.remainder(call.argument(), call.constant());
+      default -> new Approximations(this).of(value, call);
+    };
   }
 
   /** Tells whether results are compared as numbers. Then no input is a zero with other bits set. */
