@@ -22,6 +22,7 @@ public final class Benchmarks {
     sections.put("kernels", KernelRates::measure);
     sections.put("vc4asm", QpuAssembly::measure);
     sections.put("vc4run", QpuEmulation::measure);
+    sections.put("imagine", ImagineRates::measure);
     sections.put("flow", FlowRates::measure);
     sections.put("math", MathSpeed::measure);
     sections.put("scoreboard", Scoreboard::measure);

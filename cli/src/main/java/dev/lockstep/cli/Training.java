@@ -42,6 +42,9 @@ public final class Training {
       run kernels/group_sums.cl --global 8 --local 4 --arg x=OUT/y.npy --arg sums=zeros:2 --arg partial=local:16 --save sums=-
       compile vc4/sgemm.cl --target vc4 --global 96,1 --local 96,1 -o OUT/sgemm.c
       run showcase/exp2.cl --target vc4 --global 8 --arg x=kernels/ramp.csv --arg y=zeros:8
+      run imagine/scale.uc --arg x=1,2,3,4,5,6,7,8 --arg factor=2 --save y=-
+      disasm imagine/scale.uc
+      run kernels/saxpy.cl --target imagine --global 64 --arg a=2 --arg x=zeros:64 --arg y=zeros:64
       flow cavity --size 128 --steps 600 --centrelines OUT/lines.csv --checkpoint OUT/state --json
       flow channel --size 32 --steps 2 --precision double --velocity OUT/u.npy
       run kernels/mandelbrot.cl -DMOST_STEPS=9 --global 4,4 --arg window=0,0,1,1 --arg steps=zeros:16 --json

@@ -7,10 +7,13 @@ import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.UsageException;
 import dev.lockstep.imagine.asm.Spellings;
 import dev.lockstep.imagine.isa.Description;
+import dev.lockstep.imagine.isa.Opcode;
 import dev.lockstep.imagine.isa.Place;
 import dev.lockstep.imagine.isa.RegisterFile;
 import dev.lockstep.imagine.isa.Unit;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 
@@ -18,6 +21,9 @@ import org.apache.commons.cli.Option;
 final class MachineCommand implements Command {
   private static final Option WIRING =
       Flags.flag(null, "wiring", "list each unit's files and buses instead");
+
+  private static final Option OPERATIONS =
+      Flags.flag(null, "operations", "list the operations, with their latencies, instead");
 
   @Override
   public Syntax syntax() {
@@ -27,21 +33,33 @@ final class MachineCommand implements Command {
         List.of(),
         "Print the standard description of Imagine, to change and give to --machine.",
         "-o wide.machine",
-        List.of(Flags.OUTPUT, WIRING, ImagineCommands.MACHINE));
+        List.of(Flags.OUTPUT, WIRING, OPERATIONS, ImagineCommands.MACHINE));
   }
 
   @Override
   public boolean run(CommandLine line, Terminal terminal) {
-    if (line.hasOption(ImagineCommands.MACHINE) && !line.hasOption(WIRING)) {
-      throw new UsageException("--machine goes with --wiring");
+    Description machine = ImagineCommands.machine(line);
+    String lists =
+        (line.hasOption(WIRING) ? wiring(machine) : "")
+            + (line.hasOption(OPERATIONS) ? operations(machine) : "");
+    if (line.hasOption(ImagineCommands.MACHINE) && lists.isEmpty()) {
+      throw new UsageException("--machine goes with --wiring or --operations");
     }
-    String text =
-        line.hasOption(WIRING) ? wiring(ImagineCommands.machine(line)) : Description.STANDARD_TEXT;
+    String text = lists.isEmpty() ? Description.STANDARD_TEXT : lists;
     terminal.write(
         line.getOptionValue(Flags.OUTPUT, Terminal.STANDARD_STREAM),
         ImagineCommands.inputs(line),
         out -> out.write(text));
     return true;
+  }
+
+  private static String operations(Description machine) {
+    return Stream.of(Opcode.values())
+        .map(
+            opcode ->
+                "%-10s  %-16s  %2s  %s\n"
+                    .formatted(opcode, opcode.kind(), machine.latency(opcode), opcode.meaning()))
+        .collect(Collectors.joining());
   }
 
   private static String wiring(Description machine) {

@@ -39,6 +39,34 @@ class ImagineCommandsTest {
   }
 
   @Test
+  void aCompiledListingPassesTheCheckOfItsMachine() throws IOException {
+    Path machine =
+        Files.writeString(folder.resolve("my.machine"), "format 1\nadders 2\nlatency float 7\n");
+    Path listing = folder.resolve("fft.uc");
+    Path source = SCALE.resolveSibling("fft.cl");
+    Run compiled =
+        Run.of(
+            "",
+            "compile",
+            source,
+            "--target",
+            "imagine",
+            "--machine",
+            machine,
+            "--global",
+            64,
+            "--arg",
+            "span=2",
+            "-o",
+            listing);
+    assertThat(compiled.status()).isZero();
+    assertThat(Run.of("", "check", listing, "--machine", machine, "--strict").status()).isZero();
+    assertThat(Run.of("", "check", listing).status()).isEqualTo(1);
+    assertThat(Run.of("", "machine", "--operations", "--machine", machine).out())
+        .containsPattern("FADD +adder +7");
+  }
+
+  @Test
   void checkFollowsTheDescription() throws IOException {
     Path machine = folder.resolve("slow.machine");
     Files.writeString(

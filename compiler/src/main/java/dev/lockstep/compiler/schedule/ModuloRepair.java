@@ -44,7 +44,7 @@ final class ModuloRepair {
     for (;
         !table.isValid() && (tried % CLOCK_STRIDE != 0 || budget.spent(tried, start) < 1);
         tried++) {
-      attempt(pick(), TEMPERATURE, false);
+      attempt(pick(), -TEMPERATURE * Math.log(random.nextDouble()), false);
     }
     long end = tried + (long) EASING * table.times.length;
     for (;
@@ -52,17 +52,32 @@ final class ModuloRepair {
             && tried < end
             && (tried % CLOCK_STRIDE != 0 || budget.spent(tried, start) < 1);
         tried++) {
-      attempt(random.nextInt(table.times.length), 1, true);
+      attempt(random.nextInt(table.times.length), -1, true);
     }
   }
 
-  private void attempt(int operation, double temperature, boolean staysValid) {
+  /** Tries a move, and keeps it unless it costs more than an allowance. */
+  private void attempt(int operation, double allowance, boolean staysValid) {
     long before = cost();
+    int breaches = table.breaches();
+    // The routing may win back a conflict if it has one, but seldom more.
+    int hope = table.routing.isTroubled(operation) ? CONFLICT : 0;
     moved = 0;
     if (!move(operation)
-        || cost() - before > -temperature * Math.log(random.nextDouble())
-        || (staysValid && !table.isValid())) {
+        || CONFLICT * (table.breaches() - breaches) > Math.max(0, allowance) + hope) {
       undo();
+      return;
+    }
+    route();
+    if (cost() - before > allowance || (staysValid && !table.isValid())) {
+      undo();
+      route();
+    }
+  }
+
+  private void route() {
+    for (int i = 0; i < moved; i++) {
+      table.route(history[3 * i]);
     }
   }
 

@@ -160,6 +160,7 @@ public record ModuloScheduler(DependenceGraph graph, List<Edge> ties) {
         int overflow = table.routing.overflow();
         long strain = table.routing.strain();
         table.place(operation, alternative, time);
+        table.route(operation);
         int added = table.conflicts() - conflicts;
         int spilt = table.routing.overflow() - overflow;
         long cost =
@@ -169,6 +170,7 @@ public record ModuloScheduler(DependenceGraph graph, List<Edge> ties) {
                 - strain
                 + (long) EARLINESS * (limit - time);
         table.lift(operation);
+        table.routing.lift(operation);
         left -= added > 0 ? 0 : spilt > 0 ? 1 : PATIENCE;
         if (cost < least) {
           least = cost;
@@ -178,5 +180,6 @@ public record ModuloScheduler(DependenceGraph graph, List<Edge> ties) {
       }
     }
     table.place(operation, bestAlternative, bestTime);
+    table.route(operation);
   }
 }

@@ -118,6 +118,15 @@ final class ModuloTable {
     return sum;
   }
 
+  /** Tells the routing where an operation is, which costs more than all the rest of a move. */
+  void route(int operation) {
+    routing.place(operation, chosen[operation], times[operation]);
+  }
+
+  int breaches() {
+    return breaches;
+  }
+
   void place(int operation, int alternative, int time) {
     times[operation] = time;
     chosen[operation] = alternative;
@@ -127,11 +136,9 @@ final class ModuloTable {
       owners[cell] += operation;
     }
     breaches += shortfalls(operation);
-    routing.place(operation, alternative, time);
   }
 
   void lift(int operation) {
-    routing.lift(operation);
     breaches -= shortfalls(operation);
     for (Claim claim : claims[operation][chosen[operation]]) {
       int cell = cell(claim, times[operation]);

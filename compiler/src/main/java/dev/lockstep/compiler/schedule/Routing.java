@@ -9,6 +9,7 @@ public interface Routing {
   /** For a machine that its reservation tables describe in full. */
   Routing NONE = new Routing() {};
 
+  /** Places an operation, or moves one that is placed. */
   default void place(int operation, int alternative, int time) {}
 
   default void lift(int operation) {}

@@ -38,7 +38,9 @@ final class Block {
       task.operands.stream()
           .sorted(Comparator.comparing(Block::isFetch))
           .forEach(operand -> visit(operand, done));
-      done.add(task);
+      if (done.add(task) && task.spill != null) {
+        done.add(task.spill);
+      }
     }
   }
 

@@ -35,6 +35,7 @@ final class Buses implements Routing {
 
   private final int[] times;
   private final int[] chosen;
+  private final int[] writeSlots;
 
   /** By file, and then by cycle of the interval. */
   private final int[][] writes;
@@ -83,6 +84,7 @@ final class Buses implements Routing {
     readers = reads.stream().map(each -> each.build().toArray()).toArray(int[][]::new);
     times = new int[values];
     chosen = new int[values];
+    writeSlots = new int[values];
     Arrays.fill(chosen, LIFTED);
     writes = new int[capacities.length][interval];
     live = new int[capacities.length][interval];
@@ -96,29 +98,26 @@ final class Buses implements Routing {
 
   @Override
   public void place(int operation, int alternative, int time) {
+    countWrites(operation, -1);
     times[operation] = time;
     chosen[operation] = alternative;
-    update(operation, true);
+    writeSlots[operation] = Math.floorMod(time + latencies[operation] - 1, interval);
+    update(operation);
     for (int value : operands[operation]) {
-      update(value, false);
+      countWrites(value, -1);
+      update(value);
     }
   }
 
   @Override
   public void lift(int operation) {
-    countWrites(operation, -1);
-    chosen[operation] = LIFTED;
-    update(operation, false);
-    for (int value : operands[operation]) {
-      update(value, false);
-    }
+    place(operation, LIFTED, 0);
   }
 
-  /** Brings the stays of a value up to date with the places of its maker and its readers. */
-  private void update(int value, boolean isNew) {
-    if (!isNew) {
-      countWrites(value, -1);
-    }
+  /**
+   * Brings the stays of a value up to date with its maker and its readers, and counts its writes.
+   */
+  private void update(int value) {
     int count = collect(value);
     int[] old = stays[value];
     for (int i = 0; i < count; i += 3) {
@@ -195,13 +194,9 @@ final class Buses implements Routing {
     }
   }
 
-  private int writeSlot(int value) {
-    return Math.floorMod(times[value] + latencies[value] - 1, interval);
-  }
-
   private void countWrites(int value, int sign) {
     if (chosen[value] != LIFTED) {
-      int slot = writeSlot(value);
+      int slot = writeSlots[value];
       for (int i = 0; i < stayCounts[value]; i += 3) {
         int[] port = writes[stays[value][i]];
         conflicts += (sign > 0 ? port[slot]++ : --port[slot]) > 0 ? sign : 0;
@@ -239,7 +234,7 @@ final class Buses implements Routing {
   }
 
   private boolean isCrowded(int value, int file, int cycle) {
-    return (chosen[value] != LIFTED && writes[file][writeSlot(value)] > 1)
+    return (chosen[value] != LIFTED && writes[file][writeSlots[value]] > 1)
         || (overflow > 0 && live[file][Math.floorMod(cycle, interval)] > capacities[file]);
   }
 

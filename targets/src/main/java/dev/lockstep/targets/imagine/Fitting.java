@@ -10,9 +10,7 @@ import dev.lockstep.imagine.isa.Description;
 import dev.lockstep.imagine.isa.RegisterFile;
 import dev.lockstep.imagine.isa.Setting;
 import dev.lockstep.imagine.isa.Unit;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -33,8 +31,12 @@ final class Fitting {
   /** The failures for want of registers that more time alone may mend. */
   private static final int ROUNDS_BEFORE_SPILLING = 2;
 
+  /** After so many failures, permutations need no longer follow each other without a gap. */
+  private static final int ROUNDS_WITH_BURSTS = 6;
+
   private static final int FIRST_WINDOW = 128;
-  private static final int LARGE_LOOP = 160;
+  private static final int MIDDLING_LOOP = 160;
+  private static final int LARGE_LOOP = 360;
 
   private final Block block;
   private final Description machine;
@@ -43,7 +45,6 @@ final class Fitting {
   private final Span span;
   private final boolean overlaps;
   private final int[] capacities;
-  private final Map<Task, Task> stores = new HashMap<>();
   private @Nullable Diagnostic obstacle;
   private int bound;
 
@@ -81,8 +82,12 @@ final class Fitting {
         round < MOST_ROUNDS && (overlaps ? interval : bound) <= room(choices);
         round++) {
       Buses buses = new Buses(choices, interval, capacities.clone());
+      ModuloScheduler scheduler =
+          round < ROUNDS_WITH_BURSTS
+              ? choices.scheduler
+              : new ModuloScheduler(choices.graph, List.of());
       Optional<Schedule> schedule =
-          choices.scheduler.schedule(interval, window, buses, share(round, choices));
+          scheduler.schedule(interval, window, buses, share(round, choices));
       Placed placed = schedule.isPresent() ? allocate(buses, schedule.get()) : null;
       if (placed != null) {
         return placed;
@@ -92,8 +97,8 @@ final class Fitting {
       }
       boolean isShort = buses.overflow() > 0 || schedule.isPresent();
       if (isShort && ++shortages > ROUNDS_BEFORE_SPILLING - (buses.overflow() > interval ? 2 : 0)) {
-        boolean spilt = new Spilling(buses, stores).run();
-        window = (spilt && shortages % 4 != 0) ? window : Math.min(FIRST_WINDOW, window / 2);
+        boolean spilt = new Spilling(buses).run();
+        window = (spilt && shortages % 4 != 0) ? window : narrower(window);
         choices = new Choices(block, machine, ports.get(), overlaps);
       }
       interval = Math.max(least(choices), interval + 1 + interval * Math.min(round + 1, 10) / 100);
@@ -104,6 +109,11 @@ final class Fitting {
     }
     throw new InputException(
         obstacle != null && bound <= room(choices) ? obstacle : tooLong(span, machine));
+  }
+
+  /** Below 0, a window leaves at most one operation in a cycle. */
+  private static int narrower(int window) {
+    return window > 0 ? Math.min(FIRST_WINDOW, window / 2) : -1;
   }
 
   /** Without overlap the interval only has to be long enough never to wrap. */
@@ -117,12 +127,16 @@ final class Fitting {
     return machine.get(Setting.MICROCODE) - (choices.tasks.size() - choices.issued) - 1;
   }
 
-  /** The first intervals are worth the longest search, and a small loop needs less. */
+  /**
+   * The first intervals are worth the longest search. A small loop needs less, and a very large one
+   * gains little. Straight code gets none, since the search does not mind its length.
+   */
   private Budget share(int round, Choices choices) {
-    double size = Math.min(1, (double) choices.issued / LARGE_LOOP);
-    return budget
-        .part((overlaps ? size / 3 : size / 100) / (1 << Math.min(round / 2, 6)))
-        .withSeed(budget.seed() + round);
+    double small = (double) choices.issued / MIDDLING_LOOP;
+    double size = Math.min(Math.min(1, small), Math.pow((double) LARGE_LOOP / choices.issued, 2));
+    return overlaps
+        ? budget.part(size / 3 / (1 << Math.min(round / 2, 6))).withSeed(budget.seed() + round)
+        : Budget.QUICK;
   }
 
   private @Nullable Placed allocate(Buses buses, Schedule schedule) {

@@ -24,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.IntFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -43,8 +42,7 @@ final class Selection {
   private final Set<Node.Check> hostChecks = new LinkedHashSet<>();
   private final Map<Memory, Area> areas = new HashMap<>();
 
-  /** The words of each turned access in all copies. */
-  private final IdentityHashMap<Node, List<Task>> tiles = new IdentityHashMap<>();
+  private final IdentityHashMap<Node, Tile> tiles = new IdentityHashMap<>();
 
   private final Map<Value, Task> tasks = new HashMap<>();
   private final List<Channel.Complaint> checks = new ArrayList<>();
@@ -55,6 +53,9 @@ final class Selection {
 
   /** Whether a work-item is still in the loop at hand, or null outside loops. */
   private @Nullable Task active;
+
+  /** A turned access: a channel for each column, and a word for each copy of the kernel. */
+  private record Tile(List<Channel> channels, List<Task> words) {}
 
   private Selection(
       Kernel kernel, Survey survey, Description machine, ToLongFunction<Memory> sizes) {
@@ -267,24 +268,28 @@ final class Selection {
   /** Loads for all copies in the first, or stores for all in the last. */
   private @Nullable Task turn(Node node, Channel.Traffic traffic, @Nullable Task word) {
     int copies = survey.items.copies();
-    IntFunction<Channel> column =
-        copy -> channel(traffic, word != null, new Items.View(copy, true));
+    // Made in the first copy, so that each work-item's stores are scattered in their order.
+    Tile tile =
+        tiles.computeIfAbsent(
+            node,
+            _ ->
+                new Tile(
+                    IntStream.range(0, copies)
+                        .mapToObj(
+                            copy -> channel(traffic, word != null, new Items.View(copy, true)))
+                        .toList(),
+                    new ArrayList<>()));
     if (word == null) {
-      return tiles
-          .computeIfAbsent(
-              node,
-              _ ->
-                  out.transpose(
-                      IntStream.range(0, copies)
-                          .mapToObj(copy -> out.stream(column.apply(copy)))
-                          .toList()))
-          .get(view.copy());
+      if (tile.words().isEmpty()) {
+        tile.words().addAll(out.transpose(tile.channels().stream().map(out::stream).toList()));
+      }
+      return tile.words().get(view.copy());
     }
-    List<Task> words = tiles.computeIfAbsent(node, _ -> new ArrayList<>());
-    words.add(word);
-    if (words.size() == copies) {
-      List<Task> columns = out.transpose(words);
-      IntStream.range(0, copies).forEach(copy -> out.stream(column.apply(copy), columns.get(copy)));
+    tile.words().add(word);
+    if (tile.words().size() == copies) {
+      List<Task> columns = out.transpose(tile.words());
+      IntStream.range(0, copies)
+          .forEach(copy -> out.stream(tile.channels().get(copy), columns.get(copy)));
     }
     return null;
   }

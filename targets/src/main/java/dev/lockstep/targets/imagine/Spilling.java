@@ -21,7 +21,6 @@ final class Spilling {
 
   private final Buses buses;
   private final Choices choices;
-  private final Map<Task, Task> stores;
 
   /** The readers of each value, by their times. */
   private final Map<Integer, List<Integer>> uses = new HashMap<>();
@@ -31,11 +30,9 @@ final class Spilling {
   /** A word that waits less than this gains nothing from the way through the scratchpad. */
   private final int shortest;
 
-  /** Takes the write that each word has, if it was spilt before. */
-  Spilling(Buses buses, Map<Task, Task> stores) {
+  Spilling(Buses buses) {
     this.buses = buses;
     this.choices = buses.choices;
-    this.stores = stores;
     shortest = choices.machine.latency(Opcode.SPREAD) + 2 * NEAR;
   }
 
@@ -112,18 +109,15 @@ final class Spilling {
           boolean isHopeless =
               stay.length() < shortest
                   || (isRepeatable(value) && uses(stay.value()).size() == 1)
-                  || readers.contains(stores.get(value));
+                  || readers.equals(Collections.singletonList(value.spill));
           return isHopeless
               ? 0
               : (double) stay.length() / (readers.size() + (isRepeatable(value) ? 0 : 1));
         });
   }
 
-  private boolean isRepeatable(Task value) {
-    return value.opcode == Opcode.CONST
-        || (value.opcode == Opcode.SPREAD
-            && value.orders.size() == 1
-            && stores.containsValue(value.orders.getFirst().earlier()));
+  private static boolean isRepeatable(Task value) {
+    return value.opcode == Opcode.CONST || value.isReload;
   }
 
   private int time(Task task) {
@@ -139,7 +133,8 @@ final class Spilling {
     Task fresh = null;
     int since = 0;
     for (Task reader : readers) {
-      if (!isRepeatable(value) && time(reader) - stay.first() < shortest - 1) {
+      if (reader == value.spill
+          || (!isRepeatable(value) && time(reader) - stay.first() < shortest - 1)) {
         continue;
       }
       if (fresh == null || time(reader) - since > NEAR) {
@@ -151,15 +146,16 @@ final class Spilling {
   }
 
   private Task reload(Task value, Buses.Stay stay) {
-    Task store = stores.get(value);
+    Task store = value.spill;
     if (store == null) {
       store = Task.write(new Area("spilt", 1, value.span), 0, Task.ZERO, value, value.span);
-      stores.put(value, store);
+      value.spill = store;
       // Otherwise the write would be as late as can be, and the word would wait for it.
       choices.tasks.get(uses(stay.value()).getFirst()).follow(store, 0);
     }
     Task read = Task.read(requireNonNull(store.area), 0, Task.ZERO, value.span);
     read.follow(store, 0);
+    read.isReload = true;
     read.isFloat = value.isFloat;
     return read;
   }

@@ -34,6 +34,12 @@ final class Task {
 
   @Nullable Channel channel;
 
+  /** The write that saves its word in the scratchpad, once it has been spilt. */
+  @Nullable Task spill;
+
+  /** Whether it brings a spilt word back. */
+  boolean isReload;
+
   boolean isFloat;
 
   /** Whether it is the same in every iteration, and is put into registers before the loop. */
@@ -69,6 +75,7 @@ final class Task {
     copy.area = area;
     copy.offset = offset;
     copy.isFloat = isFloat;
+    copy.isReload = isReload;
     copy.orders.addAll(orders);
     return copy;
   }

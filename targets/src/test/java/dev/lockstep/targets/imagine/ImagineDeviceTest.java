@@ -16,6 +16,7 @@ import dev.lockstep.targets.cpu.CpuDevice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -92,6 +93,31 @@ class ImagineDeviceTest {
       cpu.build(Program.compile(HEAD + body + "}"), null).launch(Grid.of(b.length), expected, b);
     }
     assertThat(found).isEqualTo(expected);
+  }
+
+  @Test
+  void aTableIsFilledAtAWordACycle() {
+    String entries =
+        IntStream.range(0, 100).mapToObj(k -> "" + k * k).collect(Collectors.joining(","));
+    Program program =
+        Program.compile(
+            "constant int squares[] = {" + entries + "};" + HEAD + "a[i] = squares[b[i]];}");
+    ImagineKernel kernel = new ImagineDevice().build(program, null);
+    int[] a = new int[3];
+    kernel.launch(Grid.of(3), a, new int[] {99, 0, 7});
+    assertThat(a).containsExactly(9801, 0, 49);
+    assertThat(kernel.pipeline().instructions()).isLessThan(130);
+  }
+
+  @Test
+  void aTurnedStoreKeepsItsPlaceAmongTheOthers() {
+    int[] a = new int[100];
+    String body =
+        "int j = get_global_id(1); a[10 * i + j] = b[10 * j + i]; if (i == j) a[11 * i] = -1;";
+    build("", body).launch(Grid.of(10, 10), a, IntStream.range(0, 100).toArray());
+    assertThat(a)
+        .isEqualTo(
+            IntStream.range(0, 100).map(k -> k % 11 == 0 ? -1 : k % 10 * 10 + k / 10).toArray());
   }
 
   @Test
