@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -54,6 +55,8 @@ public final class Main {
   }
 
   public static void main(String[] args) {
+    // Digits, decimal points and the case of letters are the same everywhere.
+    Locale.setDefault(Locale.ROOT);
     System.exit(run(args, standardTerminal()));
   }
 

@@ -37,14 +37,14 @@ public final class Footprint {
     if (stored > MOST_CELLS) {
       throw Refusal.of(
           "memory",
-          "%s needs %s of memory, and has more than the limit of %d million cells"
+          "%s needs %s of memory, and has more than the limit of %s million cells"
               .formatted(size, show(needed), MOST_CELLS / 1_000_000),
           "use at most " + smaller);
     }
     throw Refusal.of(
         "memory",
         "%s needs %s of memory, and Java may use %s".formatted(size, show(needed), show(room)),
-        "use at most %s%s, or allow more with LOCKSTEP_JAVA_OPTIONS=-Xmx%dg"
+        "use at most %s%s, or allow more with LOCKSTEP_JAVA_OPTIONS=-Xmx%sg"
             .formatted(
                 smaller,
                 precision == Precision.DOUBLE ? ", or single precision" : "",

@@ -7,7 +7,6 @@ import dev.lockstep.core.Tensor;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.function.ToDoubleFunction;
@@ -69,8 +68,8 @@ final class KernelSource {
     Box launched = layout.launched();
     return """
         // One step of a lattice Boltzmann flow, as `lockstep flow` generates it: %s, %s, %s.
-        // The global size is %s, and `own` is 0 and %d in turn. The populations start as zeros,
-        // %s of them. `materials` has %d numbers: 0 for fluid, 1 for a wall at rest, more for others.
+        // The global size is %s, and `own` is 0 and %s in turn. The populations start as zeros,
+        // %s of them. `materials` has %s numbers: 0 for fluid, 1 for a wall at rest, more for others.
         %stypedef %s real;
 
         kernel void collide_and_stream(
@@ -93,10 +92,10 @@ final class KernelSource {
             body.toString().indent(2).replaceAll(" +\n", "\n"));
   }
 
-  @SuppressWarnings(
-      "AnnotateFormatMethod") // The annotation would be the module's only use of its library.
+  // The annotation that Error Prone asks for would be the only use of its library.
+  @SuppressWarnings("AnnotateFormatMethod")
   private void line(String format, Object... values) {
-    body.append(String.format(Locale.ROOT, format, values)).append('\n');
+    body.append(format.formatted(values)).append('\n');
   }
 
   private String number(double value) {
@@ -149,20 +148,20 @@ final class KernelSource {
     Box stored = layout.stored();
     Box launched = layout.launched();
     line(
-        "int cell = %s(int)get_global_id(1) * %d + (int)get_global_id(0) + %d;",
+        "int cell = %s(int)get_global_id(1) * %s + (int)get_global_id(0) + %s;",
         lattice.dimensions() == 2
             ? ""
             : "(int)get_global_id(2) * " + stored.width() * stored.height() + " + ",
         stored.width(),
         stored.index(launched.x(), launched.y(), launched.z()));
-    line("int here = cell + own, there = cell + (%d - own);", layout.sheet());
+    line("int here = cell + own, there = cell + (%s - own);", layout.sheet());
     line("int material = materials[cell];");
     line("real still = f0[cell];");
-    line("bool special = (material != 0) | (fabs(still) > %d);", Divergence.WILD);
+    line("bool special = (material != 0) | (fabs(still) > %s);", Divergence.WILD);
     for (int pair = 0; pair < lattice.pairCount(); pair++) {
       Lattice.Pair velocity = lattice.pair(pair);
       line(
-          "real forth%d = %s, back%1$d = %s; // along (%d, %d, %d)",
+          "real forth%s = %s, back%1$s = %s; // along (%s, %s, %s)",
           pair, here(pair), there(pair), velocity.x(), velocity.y(), velocity.z());
     }
   }
@@ -170,7 +169,7 @@ final class KernelSource {
   private void moments() {
     line("\n// The density less 1, and the velocity.");
     for (int pair = 0; pair < lattice.pairCount(); pair++) {
-      line("real sum%d = forth%1$d + back%1$d, flux%1$d = forth%1$d - back%1$d;", pair);
+      line("real sum%s = forth%1$s + back%1$s, flux%1$s = forth%1$s - back%1$s;", pair);
     }
     line("real density = still + %s;", balancedSum("sum", 0, lattice.pairCount()));
     for (int axis = 0; axis < lattice.dimensions(); axis++) {
@@ -178,7 +177,7 @@ final class KernelSource {
       line(
           "real %s = %s;",
           velocity(axis),
-          sum(lattice.pairCount(), pair -> lattice.pair(pair).along(fixed), "flux%d"::formatted));
+          sum(lattice.pairCount(), pair -> lattice.pair(pair).along(fixed), "flux%s"::formatted));
     }
   }
 
@@ -252,10 +251,10 @@ final class KernelSource {
       double weight = lattice.pair(pair).weight();
       line("along = %s;", along(pair));
       line(
-          "real mean%2$d = even * %s * (along * along + base) + (1 - even) / 2 * sum%2$d;",
+          "real mean%2$s = even * %s * (along * along + base) + (1 - even) / 2 * sum%2$s;",
           number(4.5 * weight), pair);
-      line("drift = odd * %s * along + (1 - odd) / 2 * flux%d;", number(3 * weight), pair);
-      line("real out%d = mean%1$d + drift, home%1$d = mean%1$d - drift;", pair);
+      line("drift = odd * %s * along + (1 - odd) / 2 * flux%s;", number(3 * weight), pair);
+      line("real out%s = mean%1$s + drift, home%1$s = mean%1$s - drift;", pair);
     }
     line("// What stays is the remainder, so that rounded weights make no mass.");
     line("real stays = density - 2 * %s;", balancedSum("mean", 0, lattice.pairCount()));
@@ -267,8 +266,8 @@ final class KernelSource {
     for (int pair = 0; pair < lattice.pairCount(); pair++) {
       double weight = lattice.pair(pair).weight();
       String along = "(" + along(pair) + ")";
-      line("real out%d = %s;", pair, relaxed("forth" + pair, "back" + pair, along, weight));
-      line("real home%d = %s;", pair, relaxed("back" + pair, "forth" + pair, "-" + along, weight));
+      line("real out%s = %s;", pair, relaxed("forth" + pair, "back" + pair, along, weight));
+      line("real home%s = %s;", pair, relaxed("back" + pair, "forth" + pair, "-" + along, weight));
     }
   }
 
@@ -276,7 +275,7 @@ final class KernelSource {
     line(
         "\n// A wall sends back what came, with its own momentum. So does fluid that has diverged.");
     line("if (special%s) {", hasOutlets() ? " & (" + ofOutlets(_ -> 1) + " == 0)" : "");
-    line("  stays = material != 0 ? 0 : (still > %d ? still : %1$d) + 1;", Divergence.COUNTED_FROM);
+    line("  stays = material != 0 ? 0 : (still > %s ? still : %1$s) + 1;", Divergence.COUNTED_FROM);
     boolean[] moves = new boolean[lattice.dimensions()];
     for (int axis = 0; axis < lattice.dimensions(); axis++) {
       int fixed = axis;
@@ -290,8 +289,8 @@ final class KernelSource {
       String along =
           sum(moves.length, axis -> moves[axis] ? link.along(axis) : 0, KernelSource::velocity);
       String push = along.isEmpty() ? "0" : number(6 * link.weight()) + " * (" + along + ")";
-      line("  real push%d = %s;", pair, push);
-      line("  out%d = back%1$d + push%1$d, home%1$d = forth%1$d - push%1$d;", pair);
+      line("  real push%s = %s;", pair, push);
+      line("  out%s = back%1$s + push%1$s, home%1$s = forth%1$s - push%1$s;", pair);
     }
     line("}");
   }
@@ -299,7 +298,7 @@ final class KernelSource {
   private void stores() {
     line("\nf0[cell] = stays;");
     for (int pair = 0; pair < lattice.pairCount(); pair++) {
-      line("%s = out%d, %s = home%2$d;", there(pair), pair, here(pair));
+      line("%s = out%s, %s = home%2$s;", there(pair), pair, here(pair));
     }
   }
 

@@ -42,8 +42,8 @@ public final class Vtk {
         file, isXml ? out -> new Vtk(flow, out).xml() : out -> new Vtk(flow, out).legacy());
   }
 
-  @SuppressWarnings(
-      "AnnotateFormatMethod") // The annotation would be the module's only use of its library.
+  // The annotation that Error Prone asks for would be the only use of its library.
+  @SuppressWarnings("AnnotateFormatMethod")
   private void text(String format, Object... values) throws IOException {
     out.write(String.format(Locale.ROOT, format, values).getBytes(UTF_8));
   }

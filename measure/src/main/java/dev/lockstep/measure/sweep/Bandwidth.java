@@ -21,7 +21,7 @@ public final class Bandwidth {
       kernel void update(global float *a, int apart) {
         int i = get_global_id(0);
         #pragma unroll
-        for (int stream = 0; stream < %d; stream++) a[stream * apart + i] += 1;
+        for (int stream = 0; stream < %s; stream++) a[stream * apart + i] += 1;
       }
       """
           .formatted(STREAMS);
