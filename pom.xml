@@ -180,6 +180,16 @@
                       <exclude>META-INF/*.RSA</exclude>
                     </excludes>
                   </filter>
+                  <!-- Every entry of the jar costs every command start-up time. -->
+                  <filter>
+                    <artifact>org.webjars.npm:codemirror</artifact>
+                    <includes>
+                      <include>**/LICENSE</include>
+                      <include>**/lib/*</include>
+                      <include>**/addon/hint/show-hint.*</include>
+                      <include>**/addon/mode/simple.js</include>
+                    </includes>
+                  </filter>
                 </filters>
                 <transformers>
                   <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">

@@ -26,6 +26,8 @@ public final class Benchmarks {
     sections.put("flow", FlowRates::measure);
     sections.put("math", MathSpeed::measure);
     sections.put("scoreboard", Scoreboard::measure);
+    sections.put("studio", StudioSpeed::measure);
+    sections.put("lsp", LspSpeed::measure);
     for (String name : args.length == 0 ? sections.keySet() : List.of(args)) {
       Runnable section = sections.get(name);
       if (section == null) {

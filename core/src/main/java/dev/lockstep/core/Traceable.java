@@ -28,8 +28,14 @@ public interface Traceable extends Machine {
    */
   record Write(Span span, String action, List<Operand> operands) {}
 
-  /** Returns a machine in the same state. Neither is affected by what the other does later. */
+  /**
+   * Returns a machine in the same state. Neither is affected by what the other does later, but only
+   * one of them may be used at a time.
+   */
   Traceable fork();
+
+  /** Says that it will not be used again, so that its forks can take over its memory at once. */
+  default void discard() {}
 
   /** Estimates the most bytes that a fork keeps alive. */
   long footprint();

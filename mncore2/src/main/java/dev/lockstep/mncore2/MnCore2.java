@@ -140,6 +140,11 @@ public final class MnCore2 implements Traceable {
   }
 
   @Override
+  public void discard() {
+    emulator.discard();
+  }
+
+  @Override
   public long footprint() {
     return emulator.footprint();
   }

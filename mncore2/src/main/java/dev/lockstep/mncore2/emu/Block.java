@@ -48,13 +48,13 @@ final class Block {
 
   private final Function<Input, Bus> inputs = this::input;
 
-  Block(int number, boolean share, @Nullable Noise noise, @Nullable Tracer tracer) {
+  Block(int number, Rows rows, @Nullable Noise noise, @Nullable Tracer tracer) {
     this.number = number;
-    rows = new Rows(share);
+    this.rows = rows;
     memories = new PeMemories(rows, number, Noise.derive(noise, 0), tracer);
     masks = new MaskRegister(rows);
     matrix = new MatrixRegister(rows);
-    l1Memory = new L1Memory(share, Noise.derive(noise, 1));
+    l1Memory = new L1Memory(rows.shares(), Noise.derive(noise, 1));
     l2Memory = new PagedMemory(Memory.L2BM, number, Noise.derive(noise, 2), tracer);
     alu = new AluUnit(rows);
     mau = new MauUnit(rows, matrix);
@@ -76,6 +76,12 @@ final class Block {
       forward(unit.ordinal(), value == null ? null : value.copy(rows, take));
     }
     deferredRead = other.deferredRead;
+    rows.sweep();
+  }
+
+  /** Lets go of the memories' rows, so that those which no fork shares are recycled. */
+  void discard() {
+    memories.discard();
     rows.sweep();
   }
 

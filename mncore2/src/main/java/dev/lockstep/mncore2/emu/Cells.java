@@ -65,6 +65,15 @@ final class Cells {
     }
   }
 
+  void discard() {
+    for (Row row : cells) {
+      if (row != null) {
+        rows.release(row);
+      }
+    }
+    cells = new Row[0];
+  }
+
   long bytes() {
     long lanes = 0;
     for (Row row : cells) {

@@ -26,7 +26,7 @@ final class ChipState {
       pdm[group] = new PagedMemory(Memory.PDM, group, offChip, tracer);
       dram[group] = new PagedMemory(Memory.DRAM, group, offChip, tracer);
     }
-    blocks = new Block[] {new Block(0, share, Noise.derive(noise, 0), tracer)};
+    blocks = new Block[] {new Block(0, new Rows(share), Noise.derive(noise, 0), tracer)};
     if (!share || noise != null || tracer != null) {
       separate();
     }
@@ -34,16 +34,19 @@ final class ChipState {
 
   /** Makes this new chip equal to another, and shares its rows. */
   void copyFrom(ChipState other) {
-    if (other.isSeparate()) {
-      separate();
-    }
+    blocks = new Block[other.blocks.length];
     for (int l2b = 0; l2b < blocks.length; l2b++) {
-      blocks[l2b].copyFrom(other.blocks[l2b], Rows::pin);
+      blocks[l2b] = new Block(l2b, other.blocks[l2b].rows, Noise.derive(noise, l2b), tracer);
+      blocks[l2b].copyFrom(other.blocks[l2b], row -> row);
     }
     for (int group = 0; group < Chip.GROUPS; group++) {
       pdm[group].copyFrom(other.pdm[group]);
       dram[group].copyFrom(other.dram[group]);
     }
+  }
+
+  void discard() {
+    Stream.of(blocks).forEach(Block::discard);
   }
 
   long bytes() {
@@ -67,7 +70,7 @@ final class ChipState {
     }
     blocks = Arrays.copyOf(blocks, Chip.L2BS);
     for (int l2b = 1; l2b < Chip.L2BS; l2b++) {
-      blocks[l2b] = new Block(l2b, share, Noise.derive(noise, l2b), tracer);
+      blocks[l2b] = new Block(l2b, new Rows(share), Noise.derive(noise, l2b), tracer);
       blocks[l2b].copyFrom(blocks[0], blocks[l2b].rows::copy);
     }
   }

@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 public final class Emulator {
   private static final int TAGS = 1 << PeFields.WAIT_TAG.width();
 
+  /** Threads take longer to start than fewer statements take to run. */
+  private static final int WORTH_THREADS = 16;
+
   private final Options options;
   private final @Nullable Tracer tracer;
   private final ChipState chip;
@@ -80,7 +83,8 @@ public final class Emulator {
    * @throws InputException at a line that stops the machine, whose state is then unspecified
    */
   public void run(Program program, Consumer<DumpLine> dump) {
-    try (Batch batch = new Batch(chip, options.threads(), tracer)) {
+    int threads = program.entries().size() < WORTH_THREADS ? 1 : options.threads();
+    try (Batch batch = new Batch(chip, threads, tracer)) {
       for (Program.Entry entry : program.entries()) {
         try {
           issue(entry, batch, dump);
@@ -125,7 +129,8 @@ public final class Emulator {
   }
 
   /**
-   * Returns an emulator in the same state, without an observer. They share what neither changes.
+   * Returns an emulator in the same state, without an observer. They share what neither changes, so
+   * only one of them may be used at a time.
    */
   public Emulator fork() {
     Emulator fork = new Emulator(options);
@@ -134,6 +139,11 @@ public final class Emulator {
     System.arraycopy(finished, 0, fork.finished, 0, TAGS);
     fork.lastStepSentAddresses = lastStepSentAddresses;
     return fork;
+  }
+
+  /** Gives its memory to its forks to use again. It must not be used afterwards. */
+  public void discard() {
+    chip.discard();
   }
 
   /** Returns about how many bytes its memories take. */

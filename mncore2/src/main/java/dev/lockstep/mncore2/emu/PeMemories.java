@@ -41,6 +41,10 @@ final class PeMemories {
     }
   }
 
+  void discard() {
+    KEPT.forEach(memory -> cells(memory).discard());
+  }
+
   long bytes() {
     return KEPT.stream().mapToLong(memory -> cells(memory).bytes()).sum();
   }

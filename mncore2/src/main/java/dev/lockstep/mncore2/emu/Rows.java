@@ -4,16 +4,13 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes and recycles the rows of one L2B.
+ * Makes and recycles the rows of one L2B, for a chip and all its forks.
  *
  * <p>Only lasting places count as holders of a row. Whatever has none when {@link #sweep} runs,
  * after each step, is reused. The garbage collector would do the same job, but would stream every
  * result through cold memory, and stop all threads to do it.
  */
 final class Rows {
-  /** More holders than can ever let go. */
-  private static final int PINNED = 1 << 30;
-
   private final int leastShape;
   private final @Nullable Row[] free = new Row[Shape.COUNT];
   private final Row zero;
@@ -137,12 +134,6 @@ final class Rows {
   /** Returns a row of its own that equals one of another L2B. */
   Row copy(Row row) {
     return copy(row, row.shape);
-  }
-
-  /** Lets a fork share a row: from now on it is neither changed nor recycled. */
-  static Row pin(Row row) {
-    row.holders = PINNED;
-    return row;
   }
 
   void hold(Row row) {

@@ -78,6 +78,7 @@ class TraceTest {
       for (MnCore2 chip : chips) {
         chip.run();
         assertThat(cells.stream().filter(cell -> read(chip, cell) != read(alone, cell))).isEmpty();
+        chip.discard();
       }
     }
   }

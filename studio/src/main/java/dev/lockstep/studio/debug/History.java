@@ -21,7 +21,10 @@ public final class History {
 
   public static final Duration FOR_EVER = Duration.ofNanos(Long.MAX_VALUE);
 
-  private static final long BUDGET_BYTES = 640L << 20;
+  /** The rest is for the few machines that are running, and for the collector to work in. */
+  private static final long BUDGET_BYTES =
+      Math.min(1200L << 20, Runtime.getRuntime().maxMemory() * 2 / 3);
+
   private static final int MOST_FORKS = 256;
 
   /** The least running time between two forks. Large states get more, being dearer to keep. */
@@ -41,7 +44,11 @@ public final class History {
   public record Search<T>(long step, Optional<T> found) {}
 
   /** The machine after some steps, which took so long to run. It is only ever forked. */
-  private record Fork(long step, long nanos, Traceable machine) {}
+  private record Fork(long step, long nanos, Traceable machine, long bytes) {
+    Fork(long step, long nanos, Traceable machine) {
+      this(step, nanos, machine, machine.footprint());
+    }
+  }
 
   private final int stride;
   private final BooleanSupplier stopped;
@@ -57,7 +64,7 @@ public final class History {
   private List<Diagnostic> fault = List.of();
 
   /**
-   * Takes over a machine that has not run.
+   * Takes a machine that has not run, and leaves it so.
    *
    * @param stride how many steps take a few milliseconds at most
    * @param stopped tells when the user has had enough of a long run or search
@@ -65,8 +72,8 @@ public final class History {
   public History(Traceable start, int stride, BooleanSupplier stopped) {
     this.stride = stride;
     this.stopped = stopped;
-    nearby = new Fork(0, 0, start);
-    forks.add(nearby);
+    forks.add(new Fork(0, 0, start));
+    nearby = new Fork(0, 0, start.fork());
     scout = start.fork();
   }
 
@@ -101,7 +108,9 @@ public final class History {
         locate(failure);
       }
       nanos += System.nanoTime() - before;
-      if (end == UNKNOWN && nanos - forks.getLast().nanos() > SPACING_NANOS) {
+      if (end != UNKNOWN) {
+        scout.discard();
+      } else if (nanos - forks.getLast().nanos() > SPACING_NANOS) {
         keepFork();
       }
     }
@@ -117,25 +126,26 @@ public final class History {
     } catch (InputException _) {
       fault = failure.diagnostics();
     }
+    again.discard();
     end = reached;
   }
 
   private void keepFork() {
-    long bytes = scout.footprint();
-    if (nanos - forks.getLast().nanos() < bytes / BYTES_PER_NANOSECOND) {
+    if (nanos - forks.getLast().nanos() < scout.footprint() / BYTES_PER_NANOSECOND) {
       return;
     }
     forks.add(new Fork(reached, nanos, scout.fork()));
-    while (forks.size() > Math.clamp(BUDGET_BYTES / (bytes + 1), 2, MOST_FORKS)) {
+    while (forks.size() > MOST_FORKS
+        || (forks.size() > 2 && forks.stream().mapToLong(Fork::bytes).sum() > BUDGET_BYTES)) {
       // The one goes whose neighbours are closest together.
-      forks.remove(
+      int needless =
           IntStream.range(1, forks.size() - 1)
               .boxed()
               .min(
                   Comparator.comparingLong(
                       i -> forks.get(i + 1).nanos() - forks.get(i - 1).nanos()))
-              .orElseThrow()
-              .intValue());
+              .orElseThrow();
+      forks.remove(needless).machine().discard();
     }
   }
 
@@ -143,7 +153,9 @@ public final class History {
     return forks.reversed().stream().filter(fork -> fork.step() <= step).findFirst().orElseThrow();
   }
 
-  /** Returns a machine of the caller's own, after a number of steps that have been reached. */
+  /**
+   * Returns a machine for the caller to discard, after a number of steps that have been reached.
+   */
   public Traceable at(long step) {
     Fork from = atOrBefore(step);
     from = (nearby.step() <= step && nearby.step() > from.step()) ? nearby : from;
@@ -152,6 +164,7 @@ public final class History {
       machine.run(step - from.step());
       return machine;
     }
+    nearby.machine().discard();
     machine.run(step - NEARBY - from.step());
     nearby = new Fork(step - NEARBY, 0, machine.fork());
     machine.run(NEARBY);
@@ -162,20 +175,17 @@ public final class History {
   public <T> Search<T> first(long from, Probe<T> probe) {
     Traceable machine = at(from);
     long step = from;
-    while (!stopped.getAsBoolean()) {
-      if (step == reached) {
-        explore(step + 1, FOR_EVER);
-      }
+    Optional<T> found = Optional.empty();
+    while (found.isEmpty() && !stopped.getAsBoolean()) {
+      explore(step + 1, FOR_EVER);
       if (step == reached) {
         break;
       }
-      Optional<T> found = probe.step(machine);
-      if (found.isPresent()) {
-        return new Search<>(step, found);
-      }
-      step++;
+      found = probe.step(machine);
+      step += found.isEmpty() ? 1 : 0;
     }
-    return new Search<>(step, Optional.empty());
+    machine.discard();
+    return new Search<>(step, found);
   }
 
   /** Finds the last hit before a step. Without one, says how far back it looked. */
@@ -187,12 +197,13 @@ public final class History {
       Fork from = (nearby.step() < until && nearby.step() > fork.step()) ? nearby : fork;
       Traceable machine = from.machine().fork();
       Search<T> last = null;
-      for (long step = from.step(); step < until; step++) {
-        if (stopped.getAsBoolean()) {
-          return new Search<>(until, Optional.empty());
-        }
+      for (long step = from.step(); step < until && !stopped.getAsBoolean(); step++) {
         Optional<T> found = probe.step(machine);
         last = found.isPresent() ? new Search<>(step, found) : last;
+      }
+      machine.discard();
+      if (stopped.getAsBoolean()) {
+        return new Search<>(until, Optional.empty());
       }
       if (last != null) {
         return last;

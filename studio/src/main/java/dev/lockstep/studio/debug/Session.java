@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +56,7 @@ public final class Session {
     this.debuggee = debuggee;
     history = new History(debuggee.machine(), debuggee.display().stride(), () -> stopped);
     now = read(history.at(0));
-    before = now;
+    before = read(history.at(0));
   }
 
   private Reading read(Traceable machine) {
@@ -103,6 +104,10 @@ public final class Session {
   private void moveTo(long goal) {
     if (goal == step) {
       return;
+    }
+    before.machine().discard();
+    if (goal != step + 1) {
+      now.machine().discard();
     }
     before = goal == step + 1 ? now : read(history.at(Math.max(0, goal - 1)));
     Traceable machine = before.machine().fork();
@@ -179,7 +184,8 @@ public final class Session {
   public Origin origin(Cell cell, long steps, String formatName) {
     Format format = format(formatName);
     Objects.checkIndex(steps, history.reached() + 1);
-    Value value = value(steps == step ? now : read(history.at(steps)), cell, format);
+    Value value =
+        steps == step ? value(now, cell, format) : after(steps, then -> value(then, cell, format));
     History.Search<Write> search = history.last(steps, machine -> machine.trace(cell));
     if (search.found().isEmpty()) {
       String why =
@@ -189,16 +195,27 @@ public final class Session {
       return new Origin(value, search.step(), null, why, List.of());
     }
     Write write = search.found().get();
-    Reading then = read(history.at(search.step()));
-    List<Input> inputs =
-        write.operands().stream()
-            .map(
-                operand ->
-                    new Input(
-                        operand.role(),
-                        value(then, operand.cell(), then.display().format(operand.type(), format))))
-            .toList();
-    return new Origin(value, search.step(), write.span(), write.action(), inputs);
+    Function<Reading, List<Input>> inputs =
+        then ->
+            write.operands().stream()
+                .map(
+                    operand ->
+                        new Input(
+                            operand.role(),
+                            value(
+                                then,
+                                operand.cell(),
+                                then.display().format(operand.type(), format))))
+                .toList();
+    return new Origin(
+        value, search.step(), write.span(), write.action(), after(search.step(), inputs));
+  }
+
+  private <T> T after(long steps, Function<Reading, T> look) {
+    Traceable machine = history.at(steps);
+    T seen = look.apply(read(machine));
+    machine.discard();
+    return seen;
   }
 
   private static Value value(Reading reading, Cell cell, Format format) {

@@ -104,7 +104,10 @@ public final class Studio implements AutoCloseable {
         reply = answer(exchange);
       } catch (Refusal refusal) {
         reply = Reply.text(refusal.status, String.valueOf(refusal.getMessage()));
-      } catch (RuntimeException | StackOverflowError | OutOfMemoryError bug) {
+      } catch (OutOfMemoryError _) {
+        reply =
+            Reply.text(BUG, "Out of memory; start the studio with LOCKSTEP_JAVA_OPTIONS=-Xmx8g.");
+      } catch (RuntimeException | StackOverflowError bug) {
         // The user's text is in the page, so the server must outlive whatever one request does.
         reply = Reply.text(BUG, "Lockstep failed: " + bug);
       }

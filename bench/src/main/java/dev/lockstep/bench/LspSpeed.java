@@ -1,0 +1,118 @@
+package dev.lockstep.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Times {@code lockstep lsp} from a change of a long file to its diagnostics. */
+final class LspSpeed implements AutoCloseable {
+  private static final int LINES = 10_000;
+  private static final int EDITS = 20;
+
+  private final Process server;
+
+  private LspSpeed() throws IOException {
+    server = StudioSpeed.start("./lockstep", "lsp");
+    exchange("\"id\":1,\"method\":\"initialize\",\"params\":{\"capabilities\":{}}");
+  }
+
+  static void measure() {
+    Map<String, String> files = new LinkedHashMap<>();
+    files.put("vsm", ToolRates.distinctLines(LINES));
+    files.put(
+        "qasm",
+        lines(LINES - 3, i -> "fadd ra%d, r0, rb%d; fmul r1, r2, r3".formatted(i % 14, i % 13))
+            + "nop; thrend\nnop\nnop\n");
+    files.put(
+        "uc",
+        lines(
+            LINES / 5,
+            i ->
+                "instr: %d\nMC: OP: NONE LINE:-1,\nB:12 = RF:10:OUT:0:REG:0,\nRF:10:IN:0:REG:1 = B:12,\nDEAD_REGS: { };"
+                    .formatted(i)));
+    files.put(
+        "cl",
+        lines(
+            LINES / 4,
+            i ->
+                "float f%1$d(float x, global float *y) {\n  y[%1$d] += fmax(x, %1$d.5f);\n  return x * y[1];\n}"
+                    .formatted(i)));
+    System.out.println("| Diagnostics of 10,000 lines" + StudioSpeed.COLUMNS);
+    files.forEach(LspSpeed::measure);
+  }
+
+  private static String lines(int count, IntFunction<String> line) {
+    return IntStream.range(0, count).mapToObj(line).collect(Collectors.joining("\n", "", "\n"));
+  }
+
+  private static void measure(String extension, String text) {
+    String document = "\"textDocument\":{\"uri\":\"file:///long." + extension + "\",\"version\":";
+    String quoted = StudioSpeed.quote(text);
+    try (LspSpeed lsp = new LspSpeed()) {
+      StudioSpeed.report(
+          "." + extension + ", opened in a new server",
+          1,
+          _ ->
+              lsp.exchange(
+                  "\"method\":\"textDocument/didOpen\",\"params\":{"
+                      + document
+                      + "0,\"languageId\":\"\",\"text\":"
+                      + quoted
+                      + "}}"));
+      StudioSpeed.report(
+          "." + extension + ", edited",
+          EDITS,
+          i ->
+              lsp.exchange(
+                  "\"method\":\"textDocument/didChange\",\"params\":{"
+                      + document
+                      + (i + 1)
+                      + "},\"contentChanges\":[{\"text\":"
+                      + quoted
+                      + "}]}"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /**
+   * Sends a message and reads the next one, which must report no error: that would cut work short.
+   */
+  private void exchange(String members) {
+    try {
+      byte[] message = ("{\"jsonrpc\":\"2.0\"," + members + "}").getBytes(UTF_8);
+      server
+          .getOutputStream()
+          .write(("Content-Length: " + message.length + "\r\n\r\n").getBytes(UTF_8));
+      server.getOutputStream().write(message);
+      server.getOutputStream().flush();
+      StringBuilder head = new StringBuilder();
+      while (!head.toString().endsWith("\r\n\r\n") && server.isAlive()) {
+        head.append((char) server.getInputStream().read());
+      }
+      String reply =
+          new String(
+              server
+                  .getInputStream()
+                  .readNBytes((int) StudioSpeed.number(head.toString(), "Length")),
+              UTF_8);
+      if (reply.contains("\"severity\":1")) {
+        throw new IllegalStateException(reply);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    server.destroy();
+    server.onExit().join();
+  }
+}
