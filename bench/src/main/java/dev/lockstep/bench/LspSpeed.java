@@ -34,7 +34,7 @@ final class LspSpeed implements AutoCloseable {
         lines(
             LINES / 5,
             i ->
-                "instr: %d\nMC: OP: NONE LINE:-1,\nB:12 = RF:10:OUT:0:REG:0,\nRF:10:IN:0:REG:1 = B:12,\nDEAD_REGS: { };"
+                "instr: %d\nMC: OP: NONE LINE:-1,\nB:22 = IN:0 VAR: x,\nRF:10:IN:0:REG:1 = B:22 VAR: x,\nDEAD_REGS: { };"
                     .formatted(i)));
     files.put(
         "cl",
@@ -103,7 +103,7 @@ final class LspSpeed implements AutoCloseable {
                   .readNBytes((int) StudioSpeed.number(head.toString(), "Length")),
               UTF_8);
       if (reply.contains("\"severity\":1")) {
-        throw new IllegalStateException(reply);
+        throw new IllegalStateException(reply.substring(0, reply.indexOf("relatedInformation")));
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.cli.CommandLine;
@@ -85,12 +86,17 @@ final class CommandLineToolchain implements Toolchain {
     return withUsageErrors(
         () -> {
           CommandLine line = parse(job.options(), VSM_OPTIONS);
-          return Shortener.shorten(
-                  job.source(),
-                  testcase(job, line),
-                  line.hasOption(CONTEST),
-                  BudgetFlags.budget(line))
-              .text();
+          String text =
+              Shortener.shorten(
+                      job.source(),
+                      testcase(job, line),
+                      line.hasOption(CONTEST),
+                      BudgetFlags.budget(line))
+                  .text();
+          // Its comments name the old lines, which are gone once the page has replaced them.
+          String origin =
+              Pattern.quote(job.source().name().replaceFirst(".*[/\\\\]", "")) + ":\\d+";
+          return text.replaceAll(" " + origin, "").replaceAll("(?m) +# *$", "");
         });
   }
 

@@ -142,6 +142,7 @@ class BrowserTest {
     page.click("[data-tab=schedule]");
     page.click("#optimize");
     page.eventually(() -> assertThat(page.text("#verdict")).matches("ACCEPTED!! score=[12]\\d .*"));
+    assertThat(page.text("#source")).contains("# green").doesNotContain("solution.vsm:");
   }
 
   @Test

@@ -44,12 +44,19 @@ public final class Views {
   /**
    * A part of a space or an array.
    *
+   * @param corner what the heads count, unless they are distances from the start of a row
    * @param first the address or element at which it starts
    * @param page how many a table can hold
    * @param size how many there are
    */
   public record Table(
-      String unit, List<String> heads, List<Row> rows, int first, int page, int size) {}
+      String unit,
+      String corner,
+      List<String> heads,
+      List<Row> rows,
+      int first,
+      int page,
+      int size) {}
 
   /** A square of a heat map. */
   public record Spot(Cell cell, String label, String text, @Nullable Double value) {}
@@ -106,10 +113,17 @@ public final class Views {
     }
     List<String> heads =
         offsets.stream()
-            .map(i -> byUnits ? sheet.unit().apply(i) : "+" + i * (int) Math.max(1, sheet.scale()))
+            .map(i -> byUnits ? Integer.toString(i) : "+" + i * (int) Math.max(1, sheet.scale()))
             .toList();
+    String unit = now.unitName(shown);
     return new Table(
-        byUnits ? "" : now.unitName(shown), heads, rows, first, width * ROWS, space.size());
+        byUnits ? "" : unit,
+        byUnits ? unit.replaceFirst(" \\d+$", "") : "",
+        heads,
+        rows,
+        first,
+        width * ROWS,
+        space.size());
   }
 
   /**
@@ -138,7 +152,7 @@ public final class Views {
                   .orElse(null));
     }
     return new Table(
-        "", IntStream.range(0, width).mapToObj(i -> "+" + i).toList(), rows, first, page, size);
+        "", "", IntStream.range(0, width).mapToObj(i -> "+" + i).toList(), rows, first, page, size);
   }
 
   private static String index(List<Integer> shape, int position) {

@@ -4,10 +4,12 @@ import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Source;
 import dev.lockstep.core.Span;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What an editor needs to know of one kind of file. The page and the language server share it. */
 public interface Language {
@@ -25,6 +27,24 @@ public interface Language {
           case "cl", "h" -> new OpenClC();
           default -> null;
         });
+  }
+
+  /** Keeps as many as anyone would read, errors first, and says how many more there are. */
+  static List<Diagnostic> cutShort(List<Diagnostic> all) {
+    int most = 200;
+    if (all.size() <= most) {
+      return all;
+    }
+    List<Diagnostic> sorted =
+        all.stream().sorted(Comparator.comparing(Diagnostic::severity)).toList();
+    String rest =
+        "from here on, "
+            + (all.size() - most)
+            + " more findings are left out; `lockstep check` shows them";
+    return Stream.concat(
+            sorted.stream().limit(most),
+            Stream.of(Diagnostic.warning(sorted.get(most).span(), "limit", rest)))
+        .toList();
   }
 
   /**

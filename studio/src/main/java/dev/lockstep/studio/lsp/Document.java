@@ -63,7 +63,7 @@ final class Document {
 
   private synchronized List<Diagnostic> diagnostics() {
     if (diagnostics == null) {
-      diagnostics = language.diagnose(source);
+      diagnostics = Language.cutShort(language.diagnose(source));
     }
     return diagnostics;
   }

@@ -78,7 +78,7 @@ final class MnCore2Schedule {
             step.alu() == null ? "" : step.alu().op().mnemonic(),
             step.mau() == null ? "" : MauOp.of(step.mau()).mnemonic(),
             access(step.storesFrom(Unit.MATRIX_READ), step.matrixWrite() != null),
-            step.l1() == null ? "" : step.l1().mode().mnemonic(),
+            step.l1() == null ? "" : mnemonic(step.l1()),
             step.l2() == null ? "" : step.l2().form().mnemonic(),
             step.waitTag() == 0 ? "" : "wait",
             access(masks, flags != null));
@@ -91,6 +91,11 @@ final class MnCore2Schedule {
                         step.stores().stream()
                             .anyMatch(store -> store.access().memory().host() == memory)));
     return Stream.concat(units, ports).toList();
+  }
+
+  private static String mnemonic(Step.L1Transfer transfer) {
+    boolean reduces = transfer.send() != null && transfer.send().reduction() != null;
+    return reduces ? transfer.mode().reduceMnemonic() : transfer.mode().mnemonic();
   }
 
   private static String access(boolean reads, boolean writes) {

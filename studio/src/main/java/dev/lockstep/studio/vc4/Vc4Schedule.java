@@ -157,6 +157,14 @@ final class Vc4Schedule {
         : new Register(address, file | Register.READ).name();
   }
 
+  private static boolean setsUpReading(Instruction word) {
+    return Unit.ALL.stream()
+        .anyMatch(
+            unit ->
+                word.written(unit) == Address.VPM_SETUP
+                    && word.target(unit).allows(Register.FILE_A));
+  }
+
   /** Asks the checker what the words around a nop would break without it and the spare ones. */
   private Schedule.Column explainNop(int index, Schedule.Column nop) {
     for (int back = 1; back <= Math.min(index, Chip.BRANCH_DELAY_SLOTS); back++) {
@@ -165,6 +173,15 @@ final class Vc4Schedule {
         int line = program.spans().get(index - back).line();
         return nop.marked(
             Schedule.Mark.NEEDED_NOP, "it fills a delay slot of line " + line, List.of(line));
+      }
+    }
+    for (int back = 1; back <= Math.min(index, REACH); back++) {
+      if (setsUpReading(word(index - back))) {
+        int line = program.spans().get(index - back).line();
+        return nop.marked(
+            Schedule.Mark.NEEDED_NOP,
+            "it gives the VPM time for the read setup of line " + line,
+            List.of(line));
       }
     }
     List<Integer> around = new ArrayList<>();

@@ -3,9 +3,12 @@ package dev.lockstep.studio.web;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Source;
 import dev.lockstep.studio.debug.Build;
+import dev.lockstep.studio.lang.Language;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
@@ -15,8 +18,6 @@ import org.jspecify.annotations.Nullable;
  * The page's requests to build a text. Only the latest build is kept, as its forks can be large.
  */
 final class Building {
-  private static final int MOST_PROBLEMS = 200;
-  private static final Pattern ORIGIN = Pattern.compile("([^\\s/\\\\:]+):(\\d+)");
 
   private final Editing editing;
   private final Toolchain toolchain;
@@ -30,7 +31,7 @@ final class Building {
    *
    * @param origins for each of its lines, the lines of the kernel that it came from
    */
-  record Code(String name, String text, List<List<Integer>> origins) {}
+  record Code(String name, String text, List<Set<Integer>> origins) {}
 
   record Result(
       int build,
@@ -68,8 +69,7 @@ final class Building {
           latest.accumulateAndGet(
               debugging, (old, _) -> (old != null && old.number > number) ? old : debugging);
           List<Problem> problems =
-              build.diagnostics().stream()
-                  .limit(MOST_PROBLEMS)
+              Language.cutShort(build.diagnostics()).stream()
                   .map(found -> Problem.of(found, source, folder))
                   .toList();
           Source listing = build.listing();
@@ -94,20 +94,22 @@ final class Building {
 
   /** The targets name a line's origins in its comment, as {@code kernel.cl:12}. */
   private static Code code(Source listing, Source kernel) {
-    List<List<Integer>> origins = new ArrayList<>();
+    String name = kernel.name().replaceFirst(".*[/\\\\]", "");
+    Pattern origin = Pattern.compile("(?<![^\\s/\\\\])" + Pattern.quote(name) + ":(\\d{1,9})");
+    List<Set<Integer>> origins = new ArrayList<>();
+    Set<Integer> instruction = new TreeSet<>();
     for (int line = 1; line <= listing.lineCount(); line++) {
-      origins.add(
-          ORIGIN
-              .matcher(listing.line(line))
-              .results()
-              .filter(
-                  origin ->
-                      kernel.name().endsWith(origin.group(1)) && origin.group(1).contains("."))
-              .map(origin -> Integer.valueOf(origin.group(2)))
-              .distinct()
-              .toList());
+      Set<Integer> own = new TreeSet<>();
+      origin
+          .matcher(listing.line(line))
+          .results()
+          .forEach(found -> own.add(Integer.valueOf(found.group(1))));
+      origins.add(own);
+      // An instruction of Imagine has many lines, and its first stands for them all.
+      instruction = listing.line(line).startsWith("instr:") ? own : instruction;
+      instruction.addAll(own);
     }
-    return new Code(listing.name(), listing.text(), origins);
+    return new Code(listing.name(), listing.text().replace(kernel.name(), name), origins);
   }
 
   Text optimize(Request request) {

@@ -294,7 +294,10 @@ final class Debugging {
         all.size(),
         IntStream.range(first, Math.min(all.size(), first + COLUMNS)).mapToObj(word).toList(),
         IntStream.range(0, all.size())
-            .filter(i -> all.get(i).mark() != Schedule.Mark.NONE)
+            .filter(
+                i ->
+                    all.get(i).mark() != Schedule.Mark.NONE
+                        && (i == 0 || !all.get(i).equals(all.get(i - 1))))
             .limit(MOST_NOTES)
             .mapToObj(word)
             .toList());

@@ -9,6 +9,9 @@ import dev.lockstep.mncore2.isa.Opcodes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -122,6 +125,17 @@ class LanguagesTest {
     Diagnostic tooSoon = language("qasm").diagnose(source).getFirst();
     assertThat(tooSoon.rule()).isEqualTo("read-after-write");
     assertThat(QuickFix.of(tooSoon, source)).isEmpty();
+  }
+
+  @Test
+  void aFloodOfWarningsIsCutShortWithoutLosingAnError() {
+    Span span = source("vsm", "nop").at(1);
+    List<Diagnostic> all =
+        new ArrayList<>(Collections.nCopies(300, Diagnostic.warning(span, "rule", "minor")));
+    all.add(Diagnostic.error(span, "rule", "major"));
+    List<Diagnostic> kept = Language.cutShort(all);
+    assertThat(kept).hasSize(201).startsWith(all.getLast());
+    assertThat(kept.getLast().message()).contains("101 more");
   }
 
   @Test

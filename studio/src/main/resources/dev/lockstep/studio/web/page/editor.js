@@ -10,7 +10,7 @@ const SCROLL_MARGIN = 60;
 
 function pane(id, options) {
   const gutters = [BREAKPOINTS, "CodeMirror-linenumbers"];
-  const editor = CodeMirror(byId(id), { lineNumbers: true, lineWrapping: true, gutters, ...options });
+  const editor = CodeMirror(byId(id), { lineNumbers: true, gutters, ...options });
   editor.on("gutterClick", (_, line) => {
     const isSet = editor.lineInfo(line).gutterMarkers?.[BREAKPOINTS];
     editor.setGutterMarker(
@@ -40,6 +40,8 @@ function showBeside(file) {
   byId("side").hidden = !file;
   byId("side-name").textContent = file === listing()?.name ? "Compiled code" : file;
   document.body.classList.toggle("wide-code", Boolean(file));
+  // In half the width, wrapped lines are harder to read than cut ones.
+  source.setOption("lineWrapping", !file);
   if (file && side.getDoc() !== sideDocuments.get(file)) side.swapDoc(sideDocuments.get(file));
   source.refresh();
   side.refresh();
@@ -130,6 +132,8 @@ function link(editor, other, partners) {
   editor.on("cursorActivity", update);
   editor.on("focus", update);
 }
+
+new ResizeObserver(() => [source, side].forEach((editor) => editor.refresh())).observe(byId("editors"));
 
 link(source, side, compiledFrom);
 link(side, source, originsOf);

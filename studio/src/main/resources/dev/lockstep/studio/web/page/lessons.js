@@ -24,7 +24,7 @@ export const LESSONS = [
         cell: { space: "LM0", address: 0 },
       },
       {
-        text: "Each PE has its own data. This map shows one address in all of them: a row for each L1B, a column for each of its 64 PEs.",
+        text: "Each PE has its own memory. This map shows one address in all 4,096: a row for each L1B, a column for each of its 64 PEs. This testcase gives every MAB, a group of four PEs, the same data.",
         step: 4,
         tab: "heat",
         cell: { space: "LM1", address: 0 },

@@ -25,6 +25,7 @@ const redraw = view("state", async () => {
   if (shownAt !== cell.space + cell.address) {
     const row = table.rows.findLastIndex(({ entries }) => entries[0].cell.address <= cell.address);
     host.querySelectorAll("tbody tr")[row]?.scrollIntoView({ block: "nearest" });
+    host.scrollLeft = 0;
   }
   shownAt = cell.space + cell.address;
 });

@@ -20,11 +20,11 @@ function value(entry, format) {
 }
 
 /** Makes a table of values, each of which can be picked. `after` may add a last cell to a row. */
-export function valueTable({ heads, rows }, format, after = () => null) {
+export function valueTable({ corner, heads, rows }, format, after = () => null) {
   const head = element(
     "tr",
     {},
-    element("th"),
+    element("th", {}, corner),
     heads.map((name) => element("th", {}, name)),
   );
   const line = (row) =>
