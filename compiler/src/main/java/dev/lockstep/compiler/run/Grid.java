@@ -3,6 +3,7 @@ package dev.lockstep.compiler.run;
 import dev.lockstep.compiler.ir.Builder;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.ir.Op;
+import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Span;
@@ -128,6 +129,17 @@ public record Grid(int dimensions, int[] global, int[] local, int[] offset) {
       case LOCAL_SIZE -> local[dimension];
       case GLOBAL_OFFSET -> offset[dimension];
       default -> dimensions;
+    };
+  }
+
+  /** Returns an id of the work-item at a distance from the grid's start, in the id's dimension. */
+  public int id(Value leaf, int distance) {
+    int d = leaf.number();
+    return switch (leaf.op()) {
+      case GLOBAL_ID -> offset[d] + distance;
+      case LOCAL_ID -> distance % local[d];
+      case GROUP_ID -> distance / local[d];
+      default -> throw new IllegalArgumentException(leaf + " is no id");
     };
   }
 

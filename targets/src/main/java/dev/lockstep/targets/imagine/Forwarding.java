@@ -6,6 +6,7 @@ import dev.lockstep.compiler.ir.Memory;
 import dev.lockstep.compiler.ir.Node;
 import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Value;
+import dev.lockstep.compiler.pass.Overlay;
 import dev.lockstep.compiler.pass.Rewriter;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -58,28 +59,15 @@ final class Forwarding extends Rewriter {
       if (!survey.mayOverlap(written, place, both)) {
         continue;
       }
-      if (written.cell().bytes() != place.cell().bytes()) {
-        throw Refusals.at(
-            place.span(),
-            "this reads what line "
-                + written.span().line()
-                + " stored as another type, which Imagine's streams cannot pass on",
-            "keep the value in a variable");
-      }
       out.at(place.span());
-      Value meets = out.apply(Op.EQ, scaled(written, place), scaled(place, written));
-      for (Value condition : earlier.conditions()) {
-        meets = out.apply(Op.AND, meets, get(condition));
-      }
-      Value word = out.wrap(place.cell(), out.bitcast(result.type(), get(earlier.store().value())));
-      set(result, out.select(meets, word, get(result)));
+      Value isMade =
+          get(earlier.conditions()).stream()
+              .reduce(out.truth(true), (a, b) -> out.apply(Op.AND, a, b));
+      Value after =
+          new Overlay(out)
+              .after(get(written), get(earlier.store().value()), get(place), get(result));
+      set(result, out.select(isMade, after, get(result)));
     }
-  }
-
-  /** Returns an offset in the smaller of two units. */
-  private Value scaled(Access place, Access other) {
-    return out.apply(
-        Op.MUL, get(place.offset()), place.unit() / Math.min(place.unit(), other.unit()));
   }
 
   /** A forwarded value need not be in the range that the load had. */

@@ -9,6 +9,7 @@ import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Parameter;
 import dev.lockstep.compiler.ir.Region;
 import dev.lockstep.compiler.ir.Value;
+import dev.lockstep.compiler.pass.Twins;
 import dev.lockstep.compiler.run.Arguments;
 import dev.lockstep.compiler.run.Buffers;
 import dev.lockstep.compiler.run.Grid;
@@ -18,7 +19,6 @@ import dev.lockstep.targets.Foreknown;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,20 +57,14 @@ public final class ImagineKernel implements CompiledKernel {
       return;
     }
     Map<Memory, MemorySegment> buffers = new LinkedHashMap<>();
-    Map<Memory, Memory> twins = new HashMap<>();
-    IdentityHashMap<Object, Memory> owners = new IdentityHashMap<>();
     for (int i = 0; i < objects.length; i++) {
       Parameter parameter = signature().parameters().get(i);
       Memory memory = parameter.memory();
       if (memory != null && parameter.kind() != Parameter.Kind.LOCAL) {
         buffers.put(memory, Buffers.segment(arguments.objects()[i]));
-        twins.put(
-            memory,
-            parameter.isBuffer()
-                ? owners.computeIfAbsent(arguments.objects()[i], _ -> memory)
-                : memory);
       }
     }
+    List<Integer> twins = Twins.of(signature(), arguments);
     Map<Memory, Long> sizes = new HashMap<>();
     buffers.forEach((memory, segment) -> sizes.put(memory, segment.byteSize()));
     Image image = image(Foreknown.of(signature(), grid, arguments), twins, sizes);
@@ -78,19 +72,18 @@ public final class ImagineKernel implements CompiledKernel {
         memory ->
             buffers.computeIfAbsent(
                 memory, _ -> MemorySegment.ofArray(requireNonNull(memory.contents())));
-    // The addresses of a long kernel nest as deeply as its source does.
-    Program.deeply(
-        () -> {
-          for (long first = 0;
-              first < image.work.items().iterations();
-              first += Host.batch(image)) {
-            device.count(new Host(image, memories, first).run(device.listener()), image.pipeline);
-          }
-          return image;
-        });
+    for (long first = 0; first < image.work.items().iterations(); first += Host.batch(image)) {
+      device.count(new Host(image, memories, first).run(device.listener()), image.pipeline);
+    }
   }
 
-  private Image image(Foreknown launch, Map<Memory, Memory> twins, Map<Memory, Long> sizes) {
+  /** Compiles for a launch whose arrays are not known, and are taken to be different ones. */
+  private Image image(Foreknown launch) {
+    return image(
+        launch, IntStream.range(0, signature().parameters().size()).boxed().toList(), Map.of());
+  }
+
+  private Image image(Foreknown launch, List<Integer> twins, Map<Memory, Long> sizes) {
     Grid given = launch.grid();
     Grid grid =
         (given == null || given.items() == 0 ? usualGrid() : given)
@@ -154,14 +147,11 @@ public final class ImagineKernel implements CompiledKernel {
 
   @Override
   public String listing(Foreknown launch) {
-    return image(launch, Map.of(), Map.of()).listing.text();
+    return image(launch).listing.text();
   }
 
   /** Tells how the loop of the latest launch or listing came out. */
   public Pipeline pipeline() {
-    return (images.isEmpty()
-            ? image(Foreknown.NOTHING, Map.of(), Map.of())
-            : images.lastEntry().getValue())
-        .pipeline;
+    return (images.isEmpty() ? image(Foreknown.NOTHING) : images.lastEntry().getValue()).pipeline;
   }
 }

@@ -1,7 +1,7 @@
 package dev.lockstep.targets.imagine;
 
-import dev.lockstep.compiler.ir.Type;
 import dev.lockstep.compiler.ir.Value;
+import dev.lockstep.compiler.run.Evaluation;
 import dev.lockstep.compiler.run.Grid;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -29,39 +29,18 @@ final class Positions {
 
   /** Returns a value for each lane. Arguments must have been replaced by constants. */
   long[] of(Value value) {
-    long[] all = known.get(value);
-    if (all == null) {
-      all = value.isLeaf() ? leaf(value) : operation(value);
-      known.put(value, all);
-    }
-    return all;
+    return known.computeIfAbsent(value, this::compute);
   }
 
-  private long[] leaf(Value leaf) {
-    int d = leaf.number();
+  private long[] compute(Value value) {
+    Evaluation evaluation = new Evaluation(List.of(value), ImagineArithmetic.INSTANCE);
     long[] all = new long[lanes.size()];
-    switch (leaf.op()) {
-      case CONSTANT -> Arrays.fill(all, leaf.bits());
-      case GLOBAL_ID -> Arrays.setAll(all, lane -> lanes.ids()[d][lane] + grid.offset()[d]);
-      case LOCAL_ID -> Arrays.setAll(all, lane -> lanes.ids()[d][lane] % grid.local()[d]);
-      case GROUP_ID -> Arrays.setAll(all, lane -> lanes.ids()[d][lane] / grid.local()[d]);
-      default -> throw new IllegalArgumentException(leaf + " should be a constant by now");
-    }
-    return all;
-  }
-
-  private long[] operation(Value value) {
-    int last = value.inputs().size() - 1;
-    long[] a = of(value.operand(0));
-    long[] b = of(value.operand(Math.min(1, last)));
-    long[] c = of(value.operand(last));
-    Type from = value.operand(last).type();
-    long[] all = new long[a.length];
-    for (int lane = 0; lane < all.length; lane++) {
-      all[lane] =
-          ImagineArithmetic.INSTANCE.apply(
-              value.op(), value.type(), from, a[lane], b[lane], c[lane]);
-    }
+    Arrays.setAll(
+        all,
+        lane -> {
+          evaluation.compute(leaf -> grid.id(leaf, lanes.ids()[leaf.number()][lane]));
+          return evaluation.of(value);
+        });
     return all;
   }
 

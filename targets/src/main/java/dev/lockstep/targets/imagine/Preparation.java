@@ -9,13 +9,12 @@ import dev.lockstep.compiler.ir.Space;
 import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.compiler.pass.Flattening;
 import dev.lockstep.compiler.pass.Optimizer;
-import dev.lockstep.compiler.pass.Rewriter;
+import dev.lockstep.compiler.pass.Twins;
 import dev.lockstep.compiler.pass.WordPairs;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.targets.Foreknown;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -36,21 +35,15 @@ final class Preparation {
   /**
    * Prepares a simplified kernel for a launch.
    *
-   * @param twins for each buffer that is the same array as an earlier one, that one
+   * @param twins as {@link Twins#of} gives them
    */
-  static Kernel run(Kernel simplified, Foreknown launch, Map<Memory, Memory> twins, Survey survey) {
-    Kernel kernel =
-        new Rewriter(simplified, ARITHMETIC) {
-          @Override
-          protected Memory memory(Memory old) {
-            return twins.getOrDefault(old, old);
-          }
-        }.run();
+  static Kernel run(Kernel simplified, Foreknown launch, List<Integer> twins, Survey survey) {
+    Kernel kernel = new Twins(simplified, ARITHMETIC, twins) {}.run();
     kernel = flatten(OPTIMIZER.simplify(launch.appliedTo(kernel, ARITHMETIC)), survey);
     kernel = OPTIMIZER.narrow(OPTIMIZER.reorder(OPTIMIZER.simplify(kernel)));
     kernel = ImagineArithmetic.EXPANSION.run(new WordPairs(kernel, ARITHMETIC).run(), ARITHMETIC);
     kernel = flatten(new Addressing(kernel, survey).run(), survey);
-    return new Forwarding(kernel, survey).run();
+    return new WordPairs(new Forwarding(kernel, survey).run(), ARITHMETIC).run();
   }
 
   /** Tells whether an access goes to the scratchpad, and not to a stream. */

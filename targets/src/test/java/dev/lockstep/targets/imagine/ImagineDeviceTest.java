@@ -45,7 +45,6 @@ class ImagineDeviceTest {
           a[i] = (double)i;                              |                   | this target has no doubles
           a[i] = b[b[i]];                                |                   | this address in 'b' depends on data
           for (int j = 0; j < a[i]; j++) a[i] += b[j];   |                   | has no small bound
-          a[i] = 1; b[i] = ((global char *)a)[4 * i];    |                   | stored as another type
           a[i] = sub_group_shuffle(i, 1);                | clusters 4        | the machine has 4
           int t[300]; t[b[i]] = 1; a[i] = t[a[i]];       |                   | more than the scratchpad's 256 words
           int t[3] = {i}; a[i] = t[b[i]];                | registers scratchpad 1 | RF:16 (SPIDXRF_0) overflows
@@ -76,6 +75,7 @@ class ImagineDeviceTest {
       delimiter = '|',
       textBlock =
           """
+          a[i] = -b[i] * 99; a[i] += ((global short *)a)[2 * i + i % 2];                   | adders 3
           a[i] = 7;                                                                        | streams 2
           if (i < 0) a[i] = 7;                                                             | clusters 1
           if (b[i] == 99) a[i] = b[i + 999];                                               | clusters 64

@@ -14,6 +14,7 @@ import dev.lockstep.compiler.ir.Range;
 import dev.lockstep.compiler.ir.Space;
 import dev.lockstep.compiler.ir.Type;
 import dev.lockstep.compiler.ir.Value;
+import dev.lockstep.compiler.pass.Overlay;
 import dev.lockstep.compiler.pass.Rewriter;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Span;
@@ -193,7 +194,11 @@ final class Forwarding extends Rewriter {
     Value value = first;
     for (Effects.Write store : stores.getOrDefault(place.memory(), List.of())) {
       if (mayMeet(store, place, reached)) {
-        value = out.select(store.guard(), overlaid(store, place, value), value);
+        value =
+            out.select(
+                store.guard(),
+                new Overlay(out).after(store.place(), store.value(), place, value),
+                value);
       }
     }
     return value;
@@ -207,42 +212,6 @@ final class Forwarding extends Rewriter {
     return Builder.nearFacts(store.guard(), true).entrySet().stream()
         .allMatch(
             fact -> fact.getValue().equals(facts.getOrDefault(fact.getKey(), fact.getValue())));
-  }
-
-  /** Returns what a place holds after a store, which may cover none, some or all of it. */
-  private Value overlaid(Effects.Write store, Access place, Value old) {
-    Access other = store.place();
-    int size = place.cell().bytes();
-    if (other.cell().bytes() == size && other.unit() == size && place.unit() == size) {
-      Value stored = out.wrap(place.cell(), out.bitcast(old.type(), store.value()));
-      return out.select(out.apply(Op.EQ, other.offset(), place.offset()), stored, old);
-    }
-    Value apart = out.convert(Type.I64, out.apply(Op.SUB, bytes(other), bytes(place)));
-    Value meets =
-        out.apply(
-            Op.ULT,
-            out.apply(Op.ADD, apart, other.cell().bytes() - 1L),
-            other.cell().bytes() + size - 1L);
-    Value mask = moved(out.constant(Type.I64, -1L >>> (-other.cell().bytes() * Byte.SIZE)), apart);
-    Value changes = out.apply(Op.XOR, moved(asLong(store.value()), apart), asLong(old));
-    Value mixed = out.apply(Op.XOR, asLong(old), out.apply(Op.AND, changes, mask));
-    Value whole = out.bitcast(old.type(), out.convert(old.type().integer(), mixed));
-    return out.select(meets, out.wrap(place.cell(), whole), old);
-  }
-
-  private Value bytes(Access place) {
-    return out.apply(Op.MUL, place.offset(), place.unit());
-  }
-
-  private Value asLong(Value value) {
-    return out.convert(Type.I64, out.bitcast(value.type().integer(), value));
-  }
-
-  private Value moved(Value bits, Value bytes) {
-    return out.select(
-        out.apply(Op.LT, bytes, 0),
-        out.apply(Op.SHR, bits, out.apply(Op.MUL, bytes, -Byte.SIZE)),
-        out.apply(Op.SHL, bits, out.apply(Op.MUL, bytes, Byte.SIZE)));
   }
 
   @Override

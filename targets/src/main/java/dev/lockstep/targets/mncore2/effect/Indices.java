@@ -1,7 +1,9 @@
 package dev.lockstep.targets.mncore2.effect;
 
 import dev.lockstep.compiler.ir.Value;
+import dev.lockstep.compiler.run.Evaluation;
 import dev.lockstep.compiler.run.Grid;
+import dev.lockstep.targets.mncore2.select.MnCore2Arithmetic;
 import java.util.Collection;
 import java.util.stream.IntStream;
 
@@ -14,7 +16,7 @@ public final class Indices {
   /** Takes the grid, with a size of work-group, that the values were specialised for. */
   public Indices(Grid grid, Collection<Value> wanted) {
     this.grid = grid;
-    evaluation = new Evaluation(wanted);
+    evaluation = new Evaluation(wanted, MnCore2Arithmetic.INSTANCE);
   }
 
   /** Goes to a work-item, counted with the first dimension fastest. */
@@ -24,17 +26,7 @@ public final class Indices {
       ids[d] = (int) (rest % grid.global()[d]);
       rest /= grid.global()[d];
     }
-    evaluation.compute(this::id);
-  }
-
-  private long id(Value leaf) {
-    int d = leaf.number();
-    return switch (leaf.op()) {
-      case GLOBAL_ID -> grid.offset()[d] + ids[d];
-      case LOCAL_ID -> ids[d] % grid.local()[d];
-      case GROUP_ID -> ids[d] / grid.local()[d];
-      default -> throw new IllegalArgumentException(leaf + " is no id");
-    };
+    evaluation.compute(leaf -> grid.id(leaf, ids[leaf.number()]));
   }
 
   public long of(Value value) {

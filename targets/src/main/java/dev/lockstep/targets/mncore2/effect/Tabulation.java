@@ -5,6 +5,8 @@ import dev.lockstep.compiler.ir.Dependencies;
 import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Type;
 import dev.lockstep.compiler.ir.Value;
+import dev.lockstep.compiler.run.Evaluation;
+import dev.lockstep.targets.mncore2.select.MnCore2Arithmetic;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -73,7 +75,10 @@ final class Tabulation {
   }
 
   private void fill(Value value, List<Value> conditions) {
-    Evaluation run = new Evaluation(Stream.concat(Stream.of(value), conditions.stream()).toList());
+    Evaluation run =
+        new Evaluation(
+            Stream.concat(Stream.of(value), conditions.stream()).toList(),
+            MnCore2Arithmetic.INSTANCE);
     for (long x = input.range().low(); x <= input.range().high(); x++) {
       long given = x;
       run.compute(_ -> given);
@@ -84,7 +89,7 @@ final class Tabulation {
   }
 
   private boolean matches(Value formula) {
-    Evaluation run = new Evaluation(List.of(formula));
+    Evaluation run = new Evaluation(List.of(formula), MnCore2Arithmetic.INSTANCE);
     for (long[] row : table) {
       run.compute(_ -> row[0]);
       if (run.of(formula) != row[1]) {

@@ -1,18 +1,20 @@
-package dev.lockstep.targets.mncore2.effect;
+package dev.lockstep.compiler.run;
 
+import dev.lockstep.compiler.ir.Arithmetic;
 import dev.lockstep.compiler.ir.Dependencies;
 import dev.lockstep.compiler.ir.Value;
-import dev.lockstep.targets.mncore2.select.MnCore2Arithmetic;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.ToLongFunction;
 
 /** Computes some values on the host, again and again from other inputs. */
-final class Evaluation {
+public final class Evaluation {
+  private final Arithmetic arithmetic;
   private final Value[] steps;
   private final long[] values;
 
-  Evaluation(Collection<Value> wanted) {
+  public Evaluation(Collection<Value> wanted, Arithmetic arithmetic) {
+    this.arithmetic = arithmetic;
     List<Value> all = Dependencies.of(wanted);
     values = new long[all.stream().mapToInt(Value::id).max().orElse(0) + 1];
     all.stream().filter(Value::isConstant).forEach(value -> values[value.id()] = value.bits());
@@ -20,13 +22,13 @@ final class Evaluation {
   }
 
   /** Takes what the values hold that are neither constants nor operations. */
-  void compute(ToLongFunction<Value> inputs) {
+  public void compute(ToLongFunction<Value> inputs) {
     for (Value step : steps) {
       List<Value> operands = step.inputs();
       values[step.id()] =
           operands.isEmpty()
               ? inputs.applyAsLong(step)
-              : MnCore2Arithmetic.INSTANCE.apply(
+              : arithmetic.apply(
                   step.op(),
                   step.type(),
                   operands.getLast().type(),
@@ -36,7 +38,7 @@ final class Evaluation {
     }
   }
 
-  long of(Value value) {
+  public long of(Value value) {
     return values[value.id()];
   }
 }
