@@ -1,6 +1,7 @@
 package dev.lockstep.bench;
 
 import dev.lockstep.bench.flow.FlowRates;
+import dev.lockstep.bench.scoreboard.LargeProduct;
 import dev.lockstep.bench.scoreboard.Scoreboard;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,6 +29,7 @@ public final class Benchmarks {
     sections.put("scoreboard", Scoreboard::measure);
     sections.put("studio", StudioSpeed::measure);
     sections.put("lsp", LspSpeed::measure);
+    sections.put("product", LargeProduct::measure);
     for (String name : args.length == 0 ? sections.keySet() : List.of(args)) {
       Runnable section = sections.get(name);
       if (section == null) {

@@ -108,6 +108,20 @@ public final class MnCore2Compiler {
         throw refusal;
       }
       return ChipCompiler.compile(problem);
+    } catch (InputException other) {
+      if (refusal == null && other.diagnostics().getFirst().rule().equals("out-of-bounds")) {
+        return guarded(problem, other);
+      }
+      throw (refusal != null && ChipCompiler.understood(refusal)) ? refusal : other;
+    }
+  }
+
+  /** Only the back end for the whole chip sees that a guard keeps a load in bounds. */
+  private static Packed guarded(Problem problem, InputException outOfBounds) {
+    try {
+      return ChipCompiler.compile(problem);
+    } catch (InputException _) {
+      throw outOfBounds;
     }
   }
 

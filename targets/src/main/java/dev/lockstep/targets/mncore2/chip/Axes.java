@@ -42,7 +42,6 @@ final class Axes {
       if (formula.leaf(leaf) instanceof Leaf.Reduce reduce) {
         axes.addAll(reduce.axes());
         collect(formula, reduce.term(), axes, accesses);
-        collect(formula, reduce.guard(), axes, accesses);
       } else if (formula.leaf(leaf) instanceof Leaf.Read read
           && read.place().memory().contents() == null) {
         accesses.add(read.place());

@@ -30,6 +30,7 @@ public final class ChipCompiler {
   /** About how many lines are packed, in all, to choose the way of a stage. */
   private static final double TRIAL_LINES = 1200;
 
+  private static final int MOST_LINES = 200_000;
   private static final int MOST_TRIALS = 24;
 
   /** How many of the trials are packed again with some search. */
@@ -59,6 +60,11 @@ public final class ChipCompiler {
     return requireNonNull(new ChipCompiler(problem).search(Integer.MAX_VALUE));
   }
 
+  /** Tells whether a kernel was refused for its indices or its size, and not for its form. */
+  public static boolean understood(InputException refusal) {
+    return refusal.diagnostics().getFirst().rule().equals(Formula.RULE);
+  }
+
   /** Returns a program for a problem, or a shorter one that spreads its work over idle units. */
   public static Packed improve(Problem problem, Packed program) {
     if (program.lines() < SHORTEST_SPREAD) {
@@ -85,6 +91,11 @@ public final class ChipCompiler {
           throw Formula.refusal(
               stage.span,
               "no chain of transfers brings the operands of this together and its results home");
+        }
+        if (estimate + ways.getFirst().cost() > MOST_LINES) {
+          throw Formula.refusal(
+              stage.span,
+              "the machine has no loops, and this would take more than " + MOST_LINES + " lines");
         }
         ranked.put(stage, ways);
         works.put(stage, ways.getFirst().work());

@@ -29,6 +29,9 @@ final class Costs {
   /** The most cells of a result that is kept whole for a later stage. */
   private static final int KEPT_CELLS = 1024;
 
+  /** The most places that one tile may read; many may be the same cell. */
+  private static final int NAMED_CELLS = 1 << 14;
+
   private record Move(Place from, Spread to, Pending pending, double share) {}
 
   private final Planner planner;
@@ -183,6 +186,9 @@ final class Costs {
       case Origin.Stored stored -> {
         for (Piece piece : stored.pieces()) {
           Place from = piece.place().fix(tiled, 0);
+          if (from instanceof Spread spread && spread.cells() > NAMED_CELLS) {
+            return Double.POSITIVE_INFINITY;
+          }
           Spread part = wanted.over(from.digits());
           if (from instanceof Spread spread && (piece.flipped() & ~tiled) != 0) {
             from = unflipping(spread, piece.flipped(), part);

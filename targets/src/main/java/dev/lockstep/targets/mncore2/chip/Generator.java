@@ -20,6 +20,7 @@ import dev.lockstep.targets.mncore2.pack.Code;
 import dev.lockstep.targets.mncore2.select.Choices;
 import dev.lockstep.targets.mncore2.select.Selection;
 import dev.lockstep.targets.mncore2.select.Selector;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,7 @@ final class Generator {
   private final Task task;
   private final Map<Stage, Work> works;
   private final Map<Stage, Tile> results = new HashMap<>();
+  private final List<Runnable> last = new ArrayList<>();
   private final Selector selector;
   private final Selections selections;
 
@@ -76,6 +78,7 @@ final class Generator {
             .store(home.stagedTile(), home.flat(), guard, Pending.NONE, Mover.Combiner.NONE);
       }
     }
+    last.forEach(Runnable::run);
     return listing.finish();
   }
 
@@ -99,6 +102,22 @@ final class Generator {
   /** Returns the decisions that only packing can settle. */
   Choices choices() {
     return selections.choices();
+  }
+
+  boolean overwritesInput(Output output) {
+    Home home = output.target.home();
+    return task.problem.inputs().stream()
+        .anyMatch(
+            input ->
+                input.memory() == home.memory()
+                    && home.staging() == null
+                    && input.address() < home.base() + 2 * Home.extent(home.placement())
+                    && home.base() < input.address() + 2 * Home.extent(input));
+  }
+
+  /** Puts off some writes until nothing is left to read the inputs. */
+  void atEnd(Runnable writes) {
+    last.add(writes);
   }
 
   Tile result(Stage stage) {

@@ -127,7 +127,8 @@ final class LayoutSearch {
 
   /** Padding would mark the table anywhere, and tiles would each need one. */
   private List<Work> lookups(Spread layout, Membership membership) {
-    Work work = new Work(layout, 0, null, membership);
+    Spread lanes = Stage.isWide(stage.term) ? layout : layout.with(Slot.WORD, Slot.ZERO);
+    Work work = new Work(lanes, 0, null, membership);
     boolean fits =
         (Digits.of(layout.slots()) & stage.output.domain.padded()) == 0
             && costs.tiled(stage, work) == 0;

@@ -1,5 +1,6 @@
 package dev.lockstep.targets.mncore2.chip;
 
+import dev.lockstep.compiler.ir.Builder;
 import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Range;
 import dev.lockstep.compiler.ir.Value;
@@ -43,18 +44,26 @@ record Membership(Value probe, Value member, long found, int entries) {
     List<Value> sides = term.operand(0).inputs();
     sides =
         (stage.output.digitsOf(sides.getFirst()) & stage.reduced) == 0 ? sides : sides.reversed();
-    Range range = sides.get(0).range().union(sides.get(1).range());
+    Range range = sides.get(0).range();
     boolean apart =
         (stage.output.digitsOf(sides.get(0)) & stage.reduced) == 0
             && stage.output.digitsOf(sides.get(1)) == stage.reduced;
-    if (!apart || !sides.get(0).type().isInteger() || !range.isWithin(0, MOST_ENTRIES - 1)) {
+    if (!apart || !sides.get(0).type().isInteger() || !range.isWithin(0, MOST_ENTRIES - 2)) {
       return null;
     }
     long bits = term.operand(1).bits();
     long found =
         term.type().bits() == Long.SIZE ? bits : (bits << Integer.SIZE) | (bits & 0xffff_ffffL);
-    return new Membership(
-        sides.get(0), sides.get(1), found, 2 * Integer.highestOneBit((int) range.high() | 1));
+    Value member = sides.get(1);
+    if (!member.range().isWithin(0, MOST_ENTRIES - 1)) {
+      // All members that no probe can equal share one entry.
+      Builder out = stage.output.formula.builder();
+      member =
+          Combine.UNSIGNED_MIN.apply(out, member, out.constant(member.type(), range.high() + 1));
+    }
+    long most =
+        Math.max(range.high(), member == sides.get(1) ? member.range().high() : range.high() + 1);
+    return new Membership(sides.get(0), member, found, 2 * Integer.highestOneBit((int) most | 1));
   }
 
   /** Returns the probes and the members, each with its layout. */
@@ -86,30 +95,36 @@ record Membership(Value probe, Value member, long found, int entries) {
     Tile result = mover.fresh(results);
     List<long[]> probed = Mover.groups(result.points());
     for (int i = 0; !isClean && i < probed.size(); i++) {
-      index(listing, probes, probed.get(i));
+      index(listing, probes, probed.get(i), results.width());
       listing.add("lpassa", listing.numbers().constant(0), entry);
     }
     String mark = listing.numbers().longConstant(found);
     for (long[] group : Mover.groups(members.points())) {
-      index(listing, members, group);
+      index(listing, members, group, results.width());
       listing.add("lpassa", mark, entry);
     }
     for (long[] group : probed) {
-      index(listing, probes, group);
+      index(listing, probes, group, results.width());
       listing.copy(entry, result.operand(group));
     }
     return result;
   }
 
   /** A unit that has no data must not write outside the table either. */
-  private void index(Listing listing, Tile numbers, long[] group) {
-    Operand number = numbers.operand(group);
-    if (IntStream.of(numbers.spread().slots()).anyMatch(content -> content < Slot.COPY)) {
-      Operand inside = Operand.fresh(2);
+  private void index(Listing listing, Tile numbers, long[] group, int width) {
+    Operand number = Operand.of(numbers.at(group), width, null);
+    if (IntStream.range(Slot.PE, Slot.COUNT)
+        .anyMatch(slot -> numbers.spread().at(slot) < Slot.COPY)) {
+      Operand inside = Operand.fresh(width);
       listing.add("iand", number, listing.numbers().constant(entries - 1), inside);
       number = inside;
     }
-    listing.add("iadd", number, number, "$t");
+    // An entry is two words, and the index is the lower word of T.
+    if (width == 1) {
+      listing.add("ullsr", number, listing.numbers().constant(Integer.SIZE - 1), "$t");
+    } else {
+      listing.add("iadd", number, number, "$t");
+    }
     listing.forgetT();
   }
 }

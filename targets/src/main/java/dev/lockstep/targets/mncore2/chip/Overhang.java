@@ -13,7 +13,9 @@ import dev.lockstep.targets.mncore2.chip.formula.Table;
 import dev.lockstep.targets.mncore2.chip.move.Digits;
 import dev.lockstep.targets.mncore2.chip.move.LocalMemories;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +35,7 @@ record Overhang(Value term, Value read, Origin.Stored origin, Fill fill) {
   static @Nullable Overhang of(Output output, Leaf.Reduce reduce, LocalMemories memories) {
     Formula formula = output.formula;
     Value guard = reduce.guard();
-    if (guard.is(1) || !formula.isIndex(guard)) {
+    if (guard.is(1)) {
       return null;
     }
     for (Value term : List.of(reduce.term(), reflected(formula, reduce))) {
@@ -125,16 +127,36 @@ record Overhang(Value term, Value read, Origin.Stored origin, Fill fill) {
   /** Returns an integer that makes a term the identity in the place of one of its leaves. */
   private static @Nullable Value neutral(Formula formula, Combine combine, Value term, Value leaf) {
     Builder out = formula.builder();
-    Type type = leaf.type();
-    long sign = 1L << (type.bits() - 1);
-    return LongStream.of(0, ~sign, -1, sign)
-        .filter(_ -> type.isInteger())
-        .mapToObj(bits -> out.constant(type, bits))
+    return extremes(out, leaf.type()).stream()
+        .filter(_ -> leaf.type().isInteger())
         .filter(
             number ->
-                formula.replace(term, part -> part == leaf ? number : null)
+                formula.replace(
+                        term, part -> part == leaf ? number : decided(out, part, leaf, number))
                     == combine.identity(out, term.type()))
         .findFirst()
         .orElse(null);
+  }
+
+  /** Returns what a comparison of a leaf gives for a number, if the other side does not matter. */
+  private static @Nullable Value decided(Builder out, Value test, Value leaf, Value number) {
+    if (test.op().kind() != Op.Kind.COMPARISON
+        || test.inputs().stream().filter(side -> side == leaf).count() != 1) {
+      return null;
+    }
+    Set<Value> answers = new HashSet<>();
+    for (Value other : extremes(out, leaf.type())) {
+      answers.add(
+          test.operand(0) == leaf
+              ? out.apply(test.op(), number, other)
+              : out.apply(test.op(), other, number));
+    }
+    return answers.size() == 1 ? answers.iterator().next() : null;
+  }
+
+  /** Lists the least and the greatest integers, signed and unsigned. */
+  private static List<Value> extremes(Builder out, Type type) {
+    long sign = 1L << (type.bits() - 1);
+    return LongStream.of(0, ~sign, -1, sign).mapToObj(bits -> out.constant(type, bits)).toList();
   }
 }

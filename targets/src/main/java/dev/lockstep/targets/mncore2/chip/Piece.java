@@ -140,14 +140,19 @@ record Piece(
     return ((point ^ values) & fixed & digits) == 0;
   }
 
-  /** Returns its cells in local memory. An element that is never needed stands for any other. */
-  Tile tile(LongPredicate valid) {
-    Table words = requireNonNull(addresses);
+  /**
+   * Returns its cells in local memory where some digits have given values. An element that is never
+   * needed stands for any other.
+   */
+  Tile tile(LongPredicate valid, long digits, long values) {
+    Table words = requireNonNull(addresses).fix(digits, values);
     return Tile.of(
-        (Spread) place,
+        (Spread) place.fix(digits, values),
         at ->
-            valid.test(at)
-                ? Word.at(home.memory(), (int) (words.has(at) ? words.at(at) : words.any()))
+            valid.test(at | (values & digits))
+                ? Word.at(
+                    home.memory(),
+                    (int) (words.has(at) ? words.at(at) : requireNonNull(addresses).any()))
                 : null,
         null);
   }

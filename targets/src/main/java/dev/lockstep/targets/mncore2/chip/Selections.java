@@ -14,7 +14,7 @@ import java.util.Map;
 final class Selections {
   private final Assumptions known;
   private final Choices choices;
-  private final Map<Value, Selection> made = new HashMap<>();
+  private final Map<List<Object>, Selection> made = new HashMap<>();
 
   Selections(Assumptions known, Choices choices) {
     this.known = known;
@@ -26,7 +26,7 @@ final class Selections {
   }
 
   Selection of(Value value, List<Value> sources, double tolerance) {
-    return made.computeIfAbsent(value, _ -> select(value, sources, tolerance));
+    return made.computeIfAbsent(List.of(value, tolerance), _ -> select(value, sources, tolerance));
   }
 
   private Selection select(Value value, List<Value> sources, double tolerance) {

@@ -39,6 +39,13 @@ final class StageWriter {
   private final Builder out;
   private final long tiled;
 
+  /**
+   * The output's cells, if it is in the PEs, and what remembers which of them have been written.
+   */
+  private final @Nullable Tile home;
+
+  private final Mover merger;
+
   /** The layouts in which operands have arrived, which tell where the results are too. */
   private final Set<Spread> arrived = new HashSet<>();
 
@@ -54,6 +61,11 @@ final class StageWriter {
     output = stage.output;
     out = output.formula.builder();
     tiled = costs.tiled(stage, work);
+    merger = mover(0);
+    home =
+        output.target.place() instanceof Spread
+            ? output.target.tile(output.domain::valid, 0, 0)
+            : null;
   }
 
   /** Returns a mover for the points at which the digits that it is not told of are as given. */
@@ -98,14 +110,17 @@ final class StageWriter {
       mover.store(results, dram.fix(outer, point), guard, pending, generator.combiner(stage));
       return;
     }
-    Tile target = output.target.tile(output.domain::valid);
+    Tile target = requireNonNull(home);
     Spread goal = target.spread();
     Tile moved =
         mover.move(results, goal.over(stage.kept() & ~outer), pending, generator.combiner(stage));
-    if ((outer & ~goal.local()) == 0) {
+    if (generator.overwritesInput(output)) {
+      Tile kept = mover.copy(moved, mover.fresh(moved.spread().paired(Spread.FREE)));
+      generator.atEnd(() -> merger.copyWhere(kept, target, outer, point));
+    } else if ((outer & ~goal.local()) == 0) {
       mover.settle(moved, target.fix(outer, point));
     } else {
-      mover.copyWhere(moved, target, outer, point);
+      merger.copyWhere(moved, target, outer, point);
     }
   }
 
@@ -306,7 +321,7 @@ final class StageWriter {
     if (piece.place() instanceof Dram dram) {
       return mover.load(dram.fix(tiled, point), part);
     }
-    Tile tile = piece.tile(output.domain::valid).fix(tiled, point ^ piece.flipped());
+    Tile tile = piece.tile(output.domain::valid, tiled, point ^ piece.flipped());
     long flipped = piece.flipped() & ~tiled;
     if (flipped != 0) {
       Spread local = costs.unflipping(tile.spread(), flipped, part);

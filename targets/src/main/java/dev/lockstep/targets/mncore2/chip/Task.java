@@ -49,6 +49,13 @@ final class Task {
         add(parameter, requireNonNull(problem.placement(requireNonNull(parameter.memory()))));
       }
     }
+    for (Parameter parameter : homes.keySet()) {
+      if (parameter.kind() == Parameter.Kind.OUTPUT
+          && formula.stores().stream()
+              .noneMatch(store -> store.place().memory().equals(parameter.memory()))) {
+        throw Formula.refusal(parameter.span(), "the kernel never writes this output");
+      }
+    }
     while (outputs.size() < formula.stores().size()) {
       Formula.Store store = formula.stores().get(outputs.size());
       Tolerance tolerance = problem.tolerance(store.place().memory());
@@ -103,6 +110,9 @@ final class Task {
           "'"
               + parameter.name()
               + "' is an output, and has no values to read; an input is a const pointer");
+    }
+    if (parameter.kind() == Parameter.Kind.INPUT && place == store.place()) {
+      throw Formula.refusal(place.span(), "'" + parameter.name() + "' is an input");
     }
     return requireNonNull(homes.get(parameter));
   }

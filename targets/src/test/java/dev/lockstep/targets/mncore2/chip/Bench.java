@@ -17,6 +17,7 @@ import dev.lockstep.mncore2.judge.Testcase;
 import dev.lockstep.mncore2.judge.TestcaseWriter;
 import dev.lockstep.mncore2.judge.Tolerance;
 import dev.lockstep.mncore2.judge.Verdict;
+import dev.lockstep.mncore2.tensor.ElementType;
 import dev.lockstep.mncore2.tensor.Placement;
 import dev.lockstep.targets.Device;
 import dev.lockstep.targets.Foreknown;
@@ -56,7 +57,13 @@ final class Bench {
     values.add(
         parsed.type().scalar().isFloat()
             ? Tensor.of(
-                LongStream.of(numbers).mapToDouble(number -> (float) (number * scale)).toArray(),
+                LongStream.of(numbers)
+                    .mapToDouble(
+                        number ->
+                            parsed.type() == ElementType.DOUBLE
+                                ? number * scale
+                                : (float) (number * scale))
+                    .toArray(),
                 shape)
             : Tensor.of(numbers, shape));
     return this;

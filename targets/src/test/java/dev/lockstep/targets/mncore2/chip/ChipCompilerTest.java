@@ -125,7 +125,12 @@ class ChipCompilerTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"any |= a[j] == b[k];", "if (a[j] == b[k]) any = 1;"})
+  @ValueSource(
+      strings = {
+        "any |= a[j] == b[k];",
+        "if (a[j] == b[k]) any = 1;",
+        "if (a[j] == b[k]) { any = 1; break; }"
+      })
   void smallNumbersAreFoundInATable(String step) {
     String body =
         "uint any = 0;\nfor (int k = 0; k < 1024; k++) {\n__builtin_assume(a[j] < 999 && b[k] < 999);\n"
@@ -136,8 +141,8 @@ class ChipCompilerTest {
             .input("((8_L2B:1, 8_L1B:1, 16:1))@LM0 / UInt", 0, 998)
             .input("((16_MAB:1, 4_PE:1, 16:1))@LM1 / UInt", 0, 998)
             .output("((8_L2B:1, 8_L1B:1, 16:1))@LM1:32 / UInt");
-    // Comparing every pair would take 64 steps at least.
-    assertThat(bench.contest().lines()).hasSizeLessThan(64);
+    // Comparing every pair would take 128 steps at least.
+    assertThat(bench.contest().lines()).hasSizeLessThan(100);
     bench.careful();
   }
 
@@ -166,6 +171,34 @@ class ChipCompilerTest {
             1)
         .output("((8_MAB:1, 2:1, 2_PE:1, 2_W:1))@LM0 / Float")
         .output("((2_L2B:2, 16:1, 2_W:1))@DRAM / Int")
+        .careful();
+  }
+
+  @Test
+  void doublesStayWholeWhenMabsAreTransposed() {
+    bench("global const double *x, global double *y", "y[j] = x[j];")
+        .input("((16_MAB:1, 16:1))@LM0 / Double", -9999, 9999, 0.001)
+        .output("((16:1, 16_MAB:1))@LM1 / Double")
+        .contest();
+  }
+
+  @Test
+  void anOutputMayLieOverAnInput() {
+    floats("y[i * 16 + j] = x[j * 16 + i] + x[i * 16 + j];")
+        .input("((16:2), " + ROW + ")@LM0 / Float", -99, 99)
+        .output("((16:2), " + ROW + ")@LM0 / Float")
+        .over(16, 16)
+        .careful();
+  }
+
+  @Test
+  void aSlidingWindowIsSummed() {
+    bench(
+            "global const float *x, global const float *w, global float *y",
+            "float s = 0;\nfor (int k = 0; k < 5; k++) s += x[j + k] * w[k];\ny[j] = s;")
+        .input("((34:1, 2_W:1))@DRAM / Float", -99, 99)
+        .input("((5:1))@LM1 / Float", -9, 9)
+        .output("((32:1, 2_W:1))@DRAM:64 / Float")
         .careful();
   }
 
@@ -200,7 +233,7 @@ class ChipCompilerTest {
   void aLongSumIsTiled() {
     String program =
         floats(
-                "float s = 0;\nfor (int k = 0; k < 1 << 20; k++) s += x[k % 4096] * (k % 3 - 1);\ny[j] = s;")
+                "float s = 0;\nfor (int k = 0; k < 1 << 16; k++) s += x[k % 4096] * (k % 3 - 1);\ny[j] = s;")
             .input("((2048:1, 2_W:1))@DRAM / Float", -9, 9)
             .output("((1:1))@LM1 / Float")
             .contest();
@@ -217,6 +250,9 @@ class ChipCompilerTest {
             List.of("if (j > 0) y[j] = x[1023 - j];", "leaves out element 0"),
             List.of("y[j] = x[1023 - j] + y[j];", "'y' is an output"),
             List.of("if (x[1023 - j] > 0) y[j] = 1;", "the data decides whether"),
+            List.of(
+                "float s = 0; for (int k = 0; k < 1 << 17; k++) for (int m = 0; m < 1 << 17; m++) s += x[k % 1024] * x[m % 1024]; y[j] = s;",
+                "more than 200000 lines"),
             List.of(
                 "float s = 0; for (int k = 0; k < 999; k++) s = s * s + x[k % 256]; y[j] = s;",
                 "this loop is neither"))

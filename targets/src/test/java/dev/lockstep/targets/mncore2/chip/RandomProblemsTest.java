@@ -65,7 +65,11 @@ class RandomProblemsTest {
     String body = "y[i * C + j] = " + read.getKey() + ";";
     check(
         new Bench(kernel(type, "global const T *x, global T *y", rows, columns, body), seed)
-            .input(layouts.place(type, read.getValue()), -9999, 9999)
+            .input(
+                layouts.place(type, read.getValue()),
+                -9999,
+                9999,
+                read.getKey().contains("] +") ? 1 : Math.PI)
             .output(layouts.place(type, rows, columns))
             .over(columns, rows),
         seed);

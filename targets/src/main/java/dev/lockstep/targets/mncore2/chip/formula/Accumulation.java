@@ -19,21 +19,6 @@ record Accumulation(@Nullable Combine combine, Value guard, Value term) {
     return new Reader(formula, formula.builder(), total).read(next);
   }
 
-  /** Returns what a turn may set a total to, if that is all it does, and the same in every turn. */
-  static @Nullable Value flag(Formula formula, Value total, Value next, Value turn) {
-    if (next.op() != Op.SELECT || (next.operand(1) != total && next.operand(2) != total)) {
-      return null;
-    }
-    Value flag = next.operand(next.operand(1) == total ? 2 : 1);
-    return formula.variablesOf(flag).contains(turn) ? null : flag;
-  }
-
-  /** Returns the accumulation of whether any turn has set a {@link #flag}. */
-  static Accumulation raising(Builder out, Value next, Value flag) {
-    Value sets = next.operand(1) == flag ? next.operand(0) : out.apply(Op.NOT, next.operand(0));
-    return new Accumulation(Combine.OR, out.truth(true), sets);
-  }
-
   private record Reader(Formula formula, Builder out, Value total) {
     private boolean uses(Value value) {
       return formula.variablesOf(value).contains(total);

@@ -33,6 +33,9 @@ public final class Formula {
    */
   public record Store(Access place, Value value, Value guard, List<Value> axes) {}
 
+  /** The rule of the errors about a kernel that has been lifted. */
+  public static final String RULE = "layout";
+
   private final Builder out;
   private final Map<Value, Leaf> leaves = new HashMap<>();
   private final Map<Value, Set<Value>> leavesUnder = new HashMap<>();
@@ -45,7 +48,7 @@ public final class Formula {
 
   /** Makes the error for what this back end cannot do. */
   public static InputException refusal(Span span, String reason) {
-    return new InputException(Diagnostic.error(span, "target", reason));
+    return new InputException(Diagnostic.error(span, RULE, reason));
   }
 
   /** Returns where more expressions can be made. */

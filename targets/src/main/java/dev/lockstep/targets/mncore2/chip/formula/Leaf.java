@@ -18,7 +18,7 @@ public sealed interface Leaf {
    */
   record Read(Access place, Value guard) implements Leaf {}
 
-  /** The combination of a term over all values of some axes at which a guard holds. */
+  /** The combination of a term over all values of some axes at which a guard on them holds. */
   record Reduce(Combine combine, List<Value> axes, Value guard, Value term, Span span)
       implements Leaf {}
 }

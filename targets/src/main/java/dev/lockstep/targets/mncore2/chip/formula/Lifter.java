@@ -15,17 +15,16 @@ import dev.lockstep.compiler.ir.Region;
 import dev.lockstep.compiler.ir.Type;
 import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.compiler.run.Grid;
+import dev.lockstep.core.Diagnostic;
+import dev.lockstep.core.InputException;
 import dev.lockstep.core.Span;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -93,13 +92,13 @@ public final class Lifter {
               old.type(), out.apply(Op.ADD, ids[old.number()], grid.offset()[old.number()]));
       case LOCAL_ID, GROUP_ID -> {
         if (!grid.hasLocal()) {
-          throw Formula.refusal(out.origin(), "this kernel needs the size of a work-group");
+          throw unliftable(out.origin(), "this kernel needs the size of a work-group");
         }
         Op op = old.op() == Op.LOCAL_ID ? Op.UREM : Op.UDIV;
         yield out.convert(old.type(), out.apply(op, ids[old.number()], grid.local()[old.number()]));
       }
       default ->
-          throw Formula.refusal(
+          throw unliftable(
               out.origin(),
               "every number that this kernel takes must be known when it is compiled");
     };
@@ -133,7 +132,7 @@ public final class Lifter {
         case Node.Assume assume -> promises.add(new Value[] {get(assume.holds()), guard});
         case Node.Check _ -> {} // Every access is checked against its tensor when compiling.
         default ->
-            throw Formula.refusal(
+            throw unliftable(
                 spanOf(node),
                 "work-items cannot work together on this machine, nor print; write a sum as a loop");
       }
@@ -151,7 +150,7 @@ public final class Lifter {
   private Access place(Access old) {
     Memory memory = old.memory();
     if (memory.contents() == null && memory.bytes() != Memory.AT_LAUNCH) {
-      throw Formula.refusal(
+      throw unliftable(
           old.span(), "beside a reduction or a move, a kernel cannot index its own arrays");
     }
     return old.at(memory, get(old.offset()));
@@ -212,7 +211,7 @@ public final class Lifter {
       }
       carried = get(loop.next());
     }
-    throw Formula.refusal(
+    throw unliftable(
         loop.span(),
         "this loop is neither a sum, a product, a minimum, a maximum or a bitwise reduction over"
             + " a range that the data does not change, nor ends after at most "
@@ -230,12 +229,22 @@ public final class Lifter {
       totals.add(counter == null ? formula.variable(first.get(i).type()) : counter);
     }
     set(loop.carried(), totals);
-    Value again = condition(loop.again(), loop);
-    Value reached = again == null ? null : Turns.reached(formula, turn, again, guard, loop.span());
+    List<Value> counted = new ArrayList<>();
+    List<Value> tested = new ArrayList<>();
+    for (Value part : Formula.conjuncts(loop.again())) {
+      Value early = condition(part, loop);
+      boolean isCounted = early != null && formula.isIndex(early);
+      (isCounted ? counted : tested).add(isCounted ? requireNonNull(early) : part);
+    }
+    Value reached =
+        (counted.isEmpty() || tested.size() > 1)
+            ? null
+            : Turns.reached(formula, turn, formula.all(counted), guard, loop.span());
     if (reached == null) {
       return false;
     }
     int stores = formula.stores().size();
+    int promised = promises.size();
     Value outer = guard;
     guard = out.apply(Op.AND, outer, reached);
     axes.add(turn);
@@ -243,42 +252,31 @@ public final class Lifter {
     List<Value> yields = region(loop.body());
     axes.removeLast();
     guard = outer;
-    Set<Value> open =
-        totals.stream()
-            .filter(t -> t.op() == Op.ARGUMENT && formula.leaf(t) == null)
-            .collect(Collectors.toSet());
-    Predicate<Value> isClosed = value -> Collections.disjoint(formula.variablesOf(value), open);
-    for (int i = stores; i < formula.stores().size(); i++) {
-      Formula.Store store = formula.stores().get(i);
-      if (!Stream.of(store.value(), store.guard(), store.place().offset()).allMatch(isClosed)) {
-        return false;
-      }
+    LoopResults results =
+        new LoopResults(formula, turn, reached, first, totals, get(loop.next()), loop.span());
+    List<Formula.Store> inside = formula.stores().subList(stores, formula.stores().size());
+    if (!inside.stream()
+        .allMatch(
+            store ->
+                tested.isEmpty()
+                    && results.areClosed(store.value(), store.guard(), store.place().offset()))) {
+      return false;
     }
-    List<Value> next = get(loop.next());
+    if (!tested.isEmpty()) {
+      // A search promises nothing about the turns after its end, which are made all the same.
+      Value isMade = formula.variable(Type.BOOL);
+      turnsOf.put(isMade, turn);
+      promises
+          .subList(promised, promises.size())
+          .forEach(promise -> promise[1] = out.apply(Op.AND, promise[1], isMade));
+    }
     for (int i = 0; i < yields.size(); i++) {
-      Value result = yields.get(i);
-      int carried = next.indexOf(result);
-      if (!isClosed.test(result) || formula.variablesOf(result).contains(turn)) {
-        if (carried < 0) {
-          return false;
-        }
-        Accumulation each = Accumulation.of(formula, totals.get(carried), result);
-        Value flag =
-            each == null ? Accumulation.flag(formula, totals.get(carried), result, turn) : null;
-        each = flag == null ? each : Accumulation.raising(out, result, flag);
-        if (each == null
-            || !Stream.of(each.term(), each.guard(), flag == null ? turn : flag)
-                .allMatch(isClosed)) {
-          return false;
-        }
-        result =
-            total(
-                flag == null ? first.get(carried) : out.truth(false),
-                each,
-                turn,
-                reached,
-                loop.span());
-        result = flag == null ? result : out.select(result, flag, first.get(carried));
+      Value result =
+          tested.isEmpty()
+              ? results.of(yields.get(i))
+              : results.ofSearch(yields.get(i), get(tested.getFirst()));
+      if (result == null) {
+        return false;
       }
       lifted.put(loop.results().get(i), result);
     }
@@ -316,26 +314,6 @@ public final class Lifter {
     return out.apply(Op.ADD, get(loop.inputs().get(i)), distance);
   }
 
-  /** Returns the result of a loop. A reduction of reductions is one over all their axes. */
-  private Value total(Value first, Accumulation each, Value turn, Value reached, Span span) {
-    Combine combine = requireNonNull(each.combine());
-    List<Value> over = new ArrayList<>(List.of(turn));
-    Value term = each.term();
-    Value where = out.apply(Op.AND, reached, each.guard());
-    if (formula.leaf(term) instanceof Leaf.Reduce inner && inner.combine() == combine) {
-      over.addAll(0, inner.axes());
-      where = out.apply(Op.AND, where, inner.guard());
-      term = inner.term();
-    }
-    boolean isTruth = term.type() == Type.BOOL;
-    term = isTruth ? out.select(term, out.constant(Type.I32, 1), out.constant(Type.I32, 0)) : term;
-    Leaf reduce =
-        new Leaf.Reduce(combine, over, Turns.simplified(formula, where, span), term, span);
-    Value result = formula.define(formula.variable(term.type()), reduce);
-    return combine.apply(
-        out, first, isTruth ? out.apply(Op.NE, out.apply(Op.AND, result, 1), 0) : result);
-  }
-
   /** A promise made under a guard holds for an element only if it is read nowhere else. */
   private void keepPromises() {
     for (Value[] promise : promises) {
@@ -370,8 +348,7 @@ public final class Lifter {
               other ->
                   !other.axes().equals(store.axes())
                       || other.place().cell() != store.place().cell())) {
-        throw Formula.refusal(
-            store.place().span(), "all stores to an output must be in the same loops");
+        throw unliftable(store.place().span(), "all stores to an output must be in the same loops");
       }
       places.merge(
           store.place().offset(),
@@ -406,5 +383,9 @@ public final class Lifter {
         out.select(condition, then.value(), otherwise.value()),
         where,
         over);
+  }
+
+  private static InputException unliftable(Span span, String reason) {
+    return new InputException(Diagnostic.error(span, "target", reason));
   }
 }

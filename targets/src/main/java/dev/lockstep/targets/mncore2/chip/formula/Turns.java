@@ -71,12 +71,12 @@ final class Turns {
     return Tape.always(formula, out.apply(Op.OR, out.apply(Op.NOT, premise), conclusion), span);
   }
 
-  /** Returns a guard without the conditions on indices that follow from the others. */
+  /** Returns a guard on indices without the conditions that follow from the others. */
   static Value simplified(Formula formula, Value guard, Span span) {
     List<Value> kept = new ArrayList<>(Formula.conjuncts(guard));
-    for (Value condition : Formula.conjuncts(formula.indexPart(guard))) {
+    for (Value condition : Formula.conjuncts(guard)) {
       kept.remove(condition);
-      if (!implies(formula, formula.indexPart(formula.all(kept)), condition, span)) {
+      if (!implies(formula, formula.all(kept), condition, span)) {
         kept.add(condition);
       }
     }

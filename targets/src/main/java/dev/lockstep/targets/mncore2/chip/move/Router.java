@@ -139,7 +139,7 @@ final class Router {
       need[slot] = Slot.ZERO;
     }
     int out = Hop.window(hop.from());
-    int carried = 0;
+    int carried = exposed[i + 1] & ((1 << Slot.COUNT) - 1);
     for (int wire = 0; wire < hop.from().length; wire++) {
       need[hop.from()[wire]] = after[hop.to()[wire]];
       carried |= isExposed(i + 1, hop.to()[wire]) ? 1 << hop.from()[wire] : 0;
@@ -320,7 +320,10 @@ final class Router {
           return null;
         }
       }
-      return (pool & pending.digits()) == 0 ? to : null;
+      boolean spills =
+          chain.getLast().entered().length == 0
+              && Math.min(to.at(Slot.GROUP), to.at(Slot.GROUP + 1)) < 0;
+      return ((pool & pending.digits()) == 0 && !(spills && padding.isAvoided())) ? to : null;
     }
     boolean pairs = chain.getLast().isDoubleWidth();
     if (pairs && (!Digits.has(digits, positions[0]) || slots[Slot.WORD] == Slot.ZERO)) {
@@ -362,7 +365,7 @@ final class Router {
                   hop,
                   positions[i],
                   positions[i + 1],
-                  loops[i] & ~(hop.target() == Memory.PDM ? padding.digits() : 0))
+                  loops[i] & ~(hop.target() == Memory.L2BM ? 0 : padding.digits()))
               : 0;
       legs.add(
           new Route.Leg(
