@@ -63,8 +63,8 @@ class RandomImagineKernelsTest {
   }
 
   /**
-   * These work on long integers and vectors, so they get a larger store. Some have loops that
-   * Imagine refuses.
+   * These work on long integers and vectors, so they get a larger store. Some have loops or
+   * addresses that Imagine refuses.
    */
   @Test
   void kernelsOfTheWholeLanguageAgree() {
@@ -74,7 +74,9 @@ class RandomImagineKernelsTest {
         RandomSeries.differences(
             _ -> new ImagineDevice(large, Budget.QUICK), EnumSet.allOf(Feature.class), USUAL_COUNT);
     assertThat(all).hasSizeLessThanOrEqualTo((int) (Long.getLong("kernels", USUAL_COUNT) / 4));
-    assertThat(all.stream().filter(line -> !line.contains("this one has no small bound")))
+    assertThat(
+            all.stream()
+                .filter(line -> !line.matches("(?s).*(has no small bound|depends on data).*")))
         .isEmpty();
   }
 }
