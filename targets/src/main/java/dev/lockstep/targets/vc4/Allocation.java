@@ -69,6 +69,8 @@ final class Allocation {
     }
     order.sort(Comparator.comparingDouble(life -> -densities[life.number]));
     order.removeIf(life -> settle(life, accumulators));
+    // Only a reordering can make more than four rotations overlap, and this rejects it.
+    order.stream().filter(Life::isRotated).forEach(evicted::add);
     for (Life life : order) {
       densities[life.number] /= life.isConstant() ? CONSTANT_DISCOUNT : 1;
       densities[life.number] += pinned.test(life.number) ? Double.POSITIVE_INFINITY : 0;

@@ -1,14 +1,6 @@
 package dev.lockstep.targets.vc4;
 
-import dev.lockstep.compiler.ir.Access;
-import dev.lockstep.compiler.ir.Kernel;
-import dev.lockstep.compiler.ir.Node;
-import dev.lockstep.compiler.ir.Op;
-import dev.lockstep.compiler.ir.Region;
-import dev.lockstep.compiler.ir.Space;
-import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.vc4.isa.Chip;
-import java.util.EnumSet;
 import java.util.List;
 
 /**
@@ -21,24 +13,6 @@ import java.util.List;
 record Setting(int available, List<Integer> twins, List<Integer> group) {
   /** Ids are below this, so that the 24-bit multiplier takes them whole. */
   static final int MAX_EXTENT = 1 << 24;
-
-  /** Tells whether a kernel can tell how its work-items are grouped. */
-  static boolean showsGroups(Kernel kernel) {
-    for (Node node : kernel.body().all()) {
-      Access place = node.place();
-      if (node instanceof Node.Barrier
-          || node instanceof Node.Shuffle
-          || (place != null && place.memory().space() == Space.LOCAL)) {
-        return true;
-      }
-      for (Value value : Region.uses(node)) {
-        if (EnumSet.of(Op.LOCAL_ID, Op.GROUP_ID, Op.LOCAL_SIZE).contains(value.op())) {
-          return true;
-        }
-      }
-    }
-    return false;
-  }
 
   boolean isGrouped() {
     return !group.isEmpty();

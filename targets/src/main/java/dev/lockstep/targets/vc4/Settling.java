@@ -1,39 +1,24 @@
 package dev.lockstep.targets.vc4;
 
 import dev.lockstep.compiler.ir.Kernel;
-import dev.lockstep.compiler.ir.Memory;
 import dev.lockstep.compiler.ir.Node;
 import dev.lockstep.compiler.ir.Op;
-import dev.lockstep.compiler.ir.Parameter;
 import dev.lockstep.compiler.ir.Range;
 import dev.lockstep.compiler.ir.Type;
 import dev.lockstep.compiler.ir.Value;
-import dev.lockstep.compiler.pass.Rewriter;
+import dev.lockstep.compiler.pass.Twins;
 import dev.lockstep.vc4.arith.Floats;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 
 /**
  * Puts a {@link Setting} into a kernel, and drops what a QPU does not do: checks of bounds, and
  * tests for NaN, which equals itself there.
  */
-final class Settling extends Rewriter {
+final class Settling extends Twins {
   private final Setting setting;
-  private final Map<Memory, Memory> twins = new HashMap<>();
 
   Settling(Kernel kernel, Setting setting) {
-    super(kernel, Vc4Arithmetic.INSTANCE);
+    super(kernel, Vc4Arithmetic.INSTANCE, setting.twins());
     this.setting = setting;
-    List<Parameter> parameters = kernel.signature().parameters();
-    for (int i = 0; i < parameters.size(); i++) {
-      twins.put(parameters.get(i).memory(), parameters.get(setting.twins().get(i)).memory());
-    }
-  }
-
-  @Override
-  protected Memory memory(Memory old) {
-    return twins.getOrDefault(old, old);
   }
 
   @Override

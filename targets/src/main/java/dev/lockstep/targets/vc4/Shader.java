@@ -37,7 +37,7 @@ record Shader(Setting setting, String text, Program program, List<Span> origins,
   static final Optimizer OPTIMIZER = new Optimizer(Vc4Arithmetic.INSTANCE, 16, 128);
 
   /** The most steps in a kernel. */
-  private static final int MAX_STEPS = 200_000;
+  private static final int MAX_STEPS = 50_000;
 
   /** The cells of private arrays that are kept in registers, whatever their indices. */
   private static final int ARRAY_CELLS = 32;

@@ -34,6 +34,8 @@ final class Storage {
 
   private static final long MAX_SCRATCH_BYTES = 64 << 20;
 
+  private static final int MAX_CONSTANT_BYTES = 1 << 20;
+
   private final Kernel.Signature signature;
   private final Setting setting;
   private final Map<Memory, Integer> offsets = new HashMap<>();
@@ -60,17 +62,18 @@ final class Storage {
     offsets.put(memory, contents != null ? constants.size() : (int) scratchBytes);
     if (contents != null) {
       constants.writeBytes(Arrays.copyOf(contents, (int) padded(contents.length)));
-      return;
+    } else {
+      int copies = memory.space() == Space.LOCAL ? setting.teams() : setting.qpus() * Chip.LANES;
+      scratchBytes += copies * padded(memory.bytes());
     }
-    int copies = memory.space() == Space.LOCAL ? setting.teams() : setting.qpus() * Chip.LANES;
-    scratchBytes += copies * padded(memory.bytes());
-    if (scratchBytes > MAX_SCRATCH_BYTES) {
+    if (scratchBytes > MAX_SCRATCH_BYTES || constants.size() > MAX_CONSTANT_BYTES) {
+      String excess =
+          contents != null
+              ? "the constant tables take more than " + (MAX_CONSTANT_BYTES >> 20)
+              : "the local and private arrays of all QPUs take more than "
+                  + (MAX_SCRATCH_BYTES >> 20);
       throw new InputException(
-          Diagnostic.error(
-              span,
-              "limit",
-              "with '%s', the local and private arrays of all QPUs take more than %d MiB"
-                  .formatted(memory.name(), MAX_SCRATCH_BYTES >> 20)));
+          Diagnostic.error(span, "limit", "with '" + memory.name() + "', " + excess + " MiB"));
     }
   }
 

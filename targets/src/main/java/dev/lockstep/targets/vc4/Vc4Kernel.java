@@ -5,6 +5,8 @@ import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.ir.Node;
 import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Parameter;
+import dev.lockstep.compiler.pass.Groups;
+import dev.lockstep.compiler.pass.Twins;
 import dev.lockstep.compiler.run.Arguments;
 import dev.lockstep.compiler.run.Buffers;
 import dev.lockstep.compiler.run.Grid;
@@ -22,8 +24,6 @@ import dev.lockstep.vc4.timing.Timing;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,14 +43,14 @@ final class Vc4Kernel implements CompiledKernel {
     this.kernel = Program.deeply(() -> Shader.OPTIMIZER.simplify(lowered));
     this.qpus = qpus;
     this.budget = budget;
-    for (Node node : kernel.body().all()) {
+    for (Node node : Program.deeply(kernel.body()::all)) {
       if (node instanceof Node.Print print) {
         throw new InputException(
             Diagnostic.error(print.span(), "target", "a QPU cannot call printf")
                 .withFix("write the values to an array, or try the kernel on --target cpu"));
       }
     }
-    showsGroups = Setting.showsGroups(kernel);
+    showsGroups = Program.deeply(() -> Groups.showIn(kernel));
   }
 
   @Override
@@ -107,14 +107,7 @@ final class Vc4Kernel implements CompiledKernel {
     if (grid.items() == 0) {
       return;
     }
-    List<Parameter> parameters = signature().parameters();
-    List<Object> objects = Arrays.asList(arguments.objects());
-    List<Integer> twins = new ArrayList<>();
-    for (int i = 0; i < parameters.size(); i++) {
-      int first = objects.indexOf(objects.get(i));
-      twins.add((parameters.get(i).isBuffer() && parameters.get(first).isBuffer()) ? first : i);
-    }
-    Shader shader = shader(twins, group(grid));
+    Shader shader = shader(Twins.of(signature(), arguments), group(grid));
     VideoCore4 machine = new VideoCore4();
     Timing timing = Timing.of(machine.emulator(), Costs.PI_1);
     Map<Integer, Integer> words = load(machine.memory(), shader.setting(), arguments);
@@ -138,9 +131,10 @@ final class Vc4Kernel implements CompiledKernel {
       throw new InputException(
           e.diagnostics().stream().map(fault -> inSource(fault, shader)).toList());
     }
+    List<Parameter> parameters = signature().parameters();
     for (int i = 0; i < parameters.size(); i++) {
       if (parameters.get(i).kind() == Parameter.Kind.OUTPUT) {
-        MemorySegment array = Buffers.segment(objects.get(i));
+        MemorySegment array = Buffers.segment(arguments.objects()[i]);
         byte[] bytes = machine.memory().bytes(words.getOrDefault(i, 0), (int) array.byteSize());
         array.copyFrom(MemorySegment.ofArray(bytes));
       }

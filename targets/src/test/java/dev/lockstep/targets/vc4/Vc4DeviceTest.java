@@ -134,7 +134,9 @@ class Vc4DeviceTest {
 
   @Test
   void subGroupsShuffle() {
-    agrees("out[i] = sub_group_shuffle(in[i], (uint)in[i + 1] % 8);", Grid.of(48).withLocal(24));
+    agrees(
+        "for (int k = 0; k < 8; k++) out[i] += k * sub_group_shuffle(in[i + k], (uint)in[i + 1] % 8);",
+        Grid.of(48).withLocal(24));
   }
 
   @Test
@@ -162,6 +164,8 @@ class Vc4DeviceTest {
           double d = in[i]; out[i] = d;                   | 3 | 16  | 16  | no doubles
           printf("%f", 1.5f);                             | 3 | 16  | 16  | cannot call printf
           atom_inc((global long *)out);                   | 3 | 16  | 16  | no 64-bit atomics
+          constant int t[300000] = {1}; out[i] = t[i];    | 3 | 16  | 16  | more than 1 MiB
+          int a[100000]; a[in[i]] = 1; out[i] = a[i];     | 3 | 16  | 16  | more than 64 MiB
           out[i] = get_local_id(0);                       | 1 | 256 | 256 | at most 192 work-items
           """)
   void mistakesAreReportedAtTheirLines(String body, int line, int global, int local, String words) {
