@@ -15,12 +15,24 @@ final class Homes {
   /** A web of more words is rather kept in local memory. */
   private static final int LARGE = 128;
 
+  /**
+   * The sixteenths of the registers from which long-lived values, and then all, rather go to LM.
+   */
+  private static final int TIGHT_FOR_LONG = 10;
+
+  private static final int TIGHT = 13;
+
+  /** The same from which they must. */
+  private static final int CROWDED = 14;
+
   private static final List<List<Memory>> REGISTERS =
       List.of(List.of(Memory.GRF0, Memory.GRF1), List.of(Memory.GRF1, Memory.GRF0));
   private static final List<List<Memory>> REGISTERS_FIRST =
       List.of(
           List.of(Memory.GRF0, Memory.GRF1, Memory.LM1, Memory.LM0),
           List.of(Memory.GRF1, Memory.GRF0, Memory.LM0, Memory.LM1));
+  private static final List<List<Memory>> LOCALS =
+      List.of(List.of(Memory.LM1, Memory.LM0), List.of(Memory.LM0, Memory.LM1));
   private static final List<List<Memory>> LOCALS_FIRST =
       List.of(
           List.of(Memory.LM1, Memory.LM0, Memory.GRF0, Memory.GRF1),
@@ -81,13 +93,25 @@ final class Homes {
     return order(file, life > LONG_LIFE, hint, desperate);
   }
 
+  /** Tells whether the last registers must be left to relays, while local memory has room. */
+  boolean areCrowded() {
+    return isFuller(Memory.GRF0, Memory.GRF1, CROWDED)
+        && !isFuller(Memory.LM0, Memory.LM1, CROWDED);
+  }
+
+  private boolean isFuller(Memory one, Memory other, int sixteenths) {
+    Pool first = storage.pool(one);
+    Pool second = storage.pool(other);
+    return 16 * (first.held() + second.held())
+        >= sixteenths * (first.capacity() + second.capacity());
+  }
+
   private List<Memory> order(int usual, boolean longLife, int hint, boolean desperate) {
     int file = Hint.otherRegisterFile(hint) ? 1 - usual : usual;
-    Pool first = storage.pool(Memory.GRF0);
-    Pool second = storage.pool(Memory.GRF1);
-    int eighths = longLife ? 5 : 7;
-    boolean tight =
-        8 * (first.held() + second.held()) > eighths * (first.capacity() + second.capacity());
+    if (areCrowded()) {
+      return LOCALS.get(file);
+    }
+    boolean tight = isFuller(Memory.GRF0, Memory.GRF1, longLife ? TIGHT_FOR_LONG : TIGHT);
     return ((tight || Hint.homeInLocalMemory(hint))
             ? LOCALS_FIRST
             : desperate ? REGISTERS_FIRST : REGISTERS)

@@ -118,14 +118,15 @@ final class StepPlacer implements Placer {
         return false;
       }
     }
-    if (!router.route(feeds[operation][alternative], time, hint, desperate)) {
+    // A result that must go to local memory claims it first, and the inputs find ways around it.
+    boolean crowded = homes.areCrowded();
+    if ((crowded && !secure(node, end, hint, desperate))
+        || !router.route(feeds[operation][alternative], time, hint, desperate)) {
       return false;
     }
     release(operation);
-    for (int i = 0; i < node.results.size(); i++) {
-      if (!secure(node.results.get(i), end, hint, desperate)) {
-        return false;
-      }
+    if (!crowded && !secure(node, end, hint, desperate)) {
+      return false;
     }
     placed.starts()[operation] = time;
     placed.ends()[operation] = end;
@@ -211,6 +212,15 @@ final class StepPlacer implements Placer {
         ? Ports.block(table, memory, pattern, time)
         : storage.occupy(web, time, time + Ports.REGISTER_STEPS)
             && Ports.write(table, memory, Ports.moved(pattern, storage.base(web)), time);
+  }
+
+  private boolean secure(Node node, int time, int hint, boolean desperate) {
+    for (int i = 0; i < node.results.size(); i++) {
+      if (!secure(node.results.get(i), time, hint, desperate)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Stores a result for readers that are yet to be placed. */
