@@ -12,11 +12,13 @@ import dev.lockstep.compiler.Program;
 import dev.lockstep.compiler.ir.Arithmetic;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.run.Grid;
+import dev.lockstep.core.Source;
 import dev.lockstep.mncore2.judge.Testcase;
 import dev.lockstep.targets.Device;
 import dev.lockstep.targets.Foreknown;
 import dev.lockstep.targets.Targets;
 import dev.lockstep.targets.mncore2.MnCore2Compiler;
+import dev.lockstep.targets.mncore2.Tensors;
 import dev.lockstep.targets.mncore2.pack.Packed;
 import dev.lockstep.targets.vc4.Vc4Device;
 import java.util.ArrayList;
@@ -24,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +40,8 @@ final class CompileCommand implements Command {
   private static final Option CONTEST =
       Flags.flag(null, "contest", "with --testcase: memory starts at zero, and MVs finish at once");
 
+  private static final int WORTH_A_HINT = 20;
+
   @Override
   public Syntax syntax() {
     return new Syntax(
@@ -45,15 +50,7 @@ final class CompileCommand implements Command {
         List.of("FILE"),
         "Check a file, and write the code that a target builds from its kernels.",
         "examples/kernels/saxpy.cl --target cpu",
-        KernelOptions.withBudget(
-            KernelOptions.KERNEL,
-            LaunchOptions.GLOBAL,
-            LaunchOptions.LOCAL,
-            LaunchOptions.OFFSET,
-            ARG,
-            TESTCASE,
-            CONTEST,
-            Flags.OUTPUT));
+        LaunchOptions.with(ARG, TESTCASE, CONTEST, Flags.OUTPUT));
   }
 
   @Override
@@ -62,11 +59,16 @@ final class CompileCommand implements Command {
     String output = line.getOptionValue(Flags.OUTPUT, Terminal.STANDARD_STREAM);
     Grid grid = LaunchOptions.gridIfGiven(line);
     Map<String, String> texts = LaunchOptions.argumentTexts(line, ARG);
-    String testcase = testcase(line);
+    Testcase testcase = testcase(line, terminal);
+    Program.Options options = KernelOptions.compiler(line);
     Json result = new Json().with("target", KernelOptions.target(line));
     try (Device device = KernelOptions.device(line, _ -> {})) {
       Program program =
-          Program.compile(terminal.read(line.getArgs()[0]), KernelOptions.compiler(line));
+          Program.compile(
+              terminal.read(line.getArgs()[0]),
+              testcase == null
+                  ? options
+                  : MnCore2Compiler.optionsFor(Tensors.of(testcase), options));
       List<String> kernels = chosen == null ? program.kernelNames() : List.of(chosen);
       Function<Kernel.Signature, Foreknown> known =
           signature -> new Foreknown(grid, NamedArguments.numbers(signature, texts));
@@ -81,9 +83,15 @@ final class CompileCommand implements Command {
                 .distinct()
                 .collect(Collectors.joining("\n"));
       } else {
-        Packed solution = solution(program, line, Testcase.parse(terminal.read(testcase)));
+        Packed solution = solution(program, line, testcase);
         listing = solution.text();
         result.with("lines", solution.lines());
+        if (solution.lines() > WORTH_A_HINT && !statesRanges(program.source())) {
+          terminal
+              .err()
+              .append(
+                  "note: ranges that are stated with __builtin_assume often give much shorter code\n");
+        }
       }
       boolean json = line.hasOption(Flags.JSON);
       if (!json || !output.equals(Terminal.STANDARD_STREAM)) {
@@ -120,7 +128,12 @@ final class CompileCommand implements Command {
         BudgetFlags.budget(line));
   }
 
-  private static @Nullable String testcase(CommandLine line) {
+  private static boolean statesRanges(Source source) {
+    return IntStream.rangeClosed(1, source.lineCount())
+        .anyMatch(number -> source.line(number).contains("__builtin_assume"));
+  }
+
+  private static @Nullable Testcase testcase(CommandLine line, Terminal terminal) {
     String testcase = KernelOptions.last(line, TESTCASE);
     if (testcase != null && Targets.named(KernelOptions.target(line)) != Targets.MNCORE2) {
       throw new UsageException("--testcase needs --target mncore2");
@@ -128,6 +141,6 @@ final class CompileCommand implements Command {
     if (testcase == null && line.hasOption(CONTEST)) {
       throw new UsageException("--contest needs --testcase");
     }
-    return testcase;
+    return testcase == null ? null : Testcase.parse(terminal.read(testcase));
   }
 }

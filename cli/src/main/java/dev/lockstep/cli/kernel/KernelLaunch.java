@@ -33,14 +33,7 @@ public final class KernelLaunch {
   private static final Option ARG = Flags.valued(null, "arg", "NAME=VALUE", "");
   private static final Option SAVE = Flags.valued(null, "save", "NAME=FILE", "");
 
-  public static final List<Option> OPTIONS =
-      KernelOptions.withBudget(
-          KernelOptions.KERNEL,
-          LaunchOptions.GLOBAL,
-          LaunchOptions.LOCAL,
-          LaunchOptions.OFFSET,
-          ARG,
-          SAVE);
+  public static final List<Option> OPTIONS = LaunchOptions.with(ARG, SAVE);
 
   private static final int LINES_SHOWN = 256;
 

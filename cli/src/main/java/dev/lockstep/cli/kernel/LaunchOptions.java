@@ -5,6 +5,7 @@ import dev.lockstep.cli.UsageException;
 import dev.lockstep.compiler.run.Grid;
 import dev.lockstep.core.InputException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.cli.CommandLine;
@@ -20,6 +21,13 @@ final class LaunchOptions {
   static final Option OFFSET = Flags.valued(null, "offset", SIZES, "the first global id");
 
   private LaunchOptions() {}
+
+  /** Returns these, a command's own, and those of every command that builds kernels. */
+  static List<Option> with(Option... own) {
+    return KernelOptions.withBudget(
+        Stream.concat(Stream.of(KernelOptions.KERNEL, GLOBAL, LOCAL, OFFSET), Stream.of(own))
+            .toArray(Option[]::new));
+  }
 
   static Grid grid(CommandLine line) {
     if (!line.hasOption(GLOBAL)) {

@@ -42,14 +42,7 @@ final class RunCommand implements Command {
         "Run a kernel once, between loading and saving its arrays.",
         "examples/kernels/saxpy.cl --global 8 --arg a=2 --arg x=examples/kernels/ramp.csv"
             + " --arg y=zeros:8 --save y=-",
-        KernelOptions.withBudget(
-            KernelOptions.KERNEL,
-            LaunchOptions.GLOBAL,
-            LaunchOptions.LOCAL,
-            LaunchOptions.OFFSET,
-            ARG,
-            SAVE,
-            TimeLimit.OPTION));
+        LaunchOptions.with(ARG, SAVE, TimeLimit.OPTION));
   }
 
   @Override

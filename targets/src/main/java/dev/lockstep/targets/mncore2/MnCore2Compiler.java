@@ -21,9 +21,10 @@ import dev.lockstep.targets.mncore2.map.ElementWise;
 import dev.lockstep.targets.mncore2.map.NotElementWise;
 import dev.lockstep.targets.mncore2.pack.Packed;
 import dev.lockstep.targets.mncore2.select.MnCore2Arithmetic;
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -61,11 +62,9 @@ public final class MnCore2Compiler {
       Budget budget) {
     List<Placement> inputs = tensors.inputs();
     List<Placement> outputs = tensors.outputs();
-    boolean hasHalves =
-        Stream.concat(inputs.stream(), outputs.stream())
-            .anyMatch(tensor -> tensor.type() == ElementType.HALF);
+    Program.Options options = optionsFor(tensors, program.options());
     Kernel lowered =
-        (hasHalves ? withHalvesAsFloats(program) : program)
+        (options.equals(program.options()) ? program : Program.compile(program.source(), options))
             .kernel(name, MnCore2Arithmetic.INSTANCE);
     Kernel.Signature signature = lowered.signature();
     match(signature, Parameter.Kind.INPUT, inputs);
@@ -103,11 +102,15 @@ public final class MnCore2Compiler {
     try {
       Packed packed = ElementWise.compile(problem);
       return refusal == null ? ChipCompiler.improve(problem, packed) : packed;
-    } catch (NotElementWise _) {
+    } catch (NotElementWise reason) {
       if (refusal != null) {
         throw refusal;
       }
-      return ChipCompiler.compile(problem);
+      try {
+        return ChipCompiler.compile(problem);
+      } catch (InputException refused) {
+        throw reason.orElse(refused);
+      }
     } catch (InputException other) {
       if (refusal == null && other.diagnostics().getFirst().rule().equals("out-of-bounds")) {
         return guarded(problem, other);
@@ -135,19 +138,24 @@ public final class MnCore2Compiler {
   }
 
   /**
-   * The machine's half is not OpenCL's. So the kernel is read again with floats for its halves, and
-   * the back end converts as it reads and writes them.
+   * Returns the options that a kernel is read with for some tensors. The machine's half is not
+   * OpenCL's, so where a tensor has halves the kernel gets floats for them, and the back end
+   * converts as it reads and writes.
    */
-  private static Program withHalvesAsFloats(Program program) {
-    List<String> defines = new ArrayList<>(program.options().defines());
+  public static Program.Options optionsFor(Tensors tensors, Program.Options given) {
+    if (Stream.concat(tensors.inputs().stream(), tensors.outputs().stream())
+        .noneMatch(tensor -> tensor.type() == ElementType.HALF)) {
+      return given;
+    }
+    Set<String> defines = new LinkedHashSet<>(given.defines());
     defines.addAll(
         List.of("half=float", "vload_half(i,p)=((p)[i])", "vstore_half(x,i,p)=((p)[i]=(x))"));
     for (int lanes : List.of(2, 3, 4, 8, 16)) {
+      defines.add("half" + lanes + "=float" + lanes);
       defines.add("vload_half" + lanes + "=vload" + lanes);
       defines.add("vstore_half" + lanes + "=vstore" + lanes);
     }
-    return Program.compile(
-        program.source(), new Program.Options(program.options().includePath(), defines));
+    return new Program.Options(given.includePath(), List.copyOf(defines));
   }
 
   private static void match(Kernel.Signature kernel, Parameter.Kind kind, List<Placement> tensors) {

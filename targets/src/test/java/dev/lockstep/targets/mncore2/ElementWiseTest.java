@@ -219,6 +219,14 @@ class ElementWiseTest {
   }
 
   @Test
+  void anIndexThatCouldLeaveItsPeIsRefusedWithAFix() {
+    Case problem = Case.of("$2@LM0/Int", "$2@LM1/Int", 0, 23, 0, "y[i] = x[i / 24 * 24 + x[i]];");
+    assertThatThrownBy(() -> problem.compile(true, Budget.QUICK))
+        .hasMessageStartingWith("<text>:2:")
+        .hasMessageContaining("__builtin_assume");
+  }
+
+  @Test
   void aKernelMustFitTheTestcase() {
     Testcase testcase = Case.of("$2@LM0/Int", "$2@LM1/Int", 0, 9, 0, "y[i] = x[i];").testcase();
     Map.of(

@@ -262,20 +262,33 @@ final class Items {
     Range range = requireNonNull(port.index()).range();
     long first = Math.max(0, base + range.low());
     long last = Math.min(size(port.tensor()) - 1, base + range.high());
-    String reason = "an index from the data needs elements of 32 or 64 bits that lie evenly in LM0";
     if (first >= last || port.bits() < Integer.SIZE || port.tensor().memory() != Memory.LM0) {
-      throw new NotElementWise(port.place().span(), reason);
+      throw unreachable(port);
     }
-    Spot start = spot(port, (int) first, pe, false);
-    int step = spot(port, (int) first + 1, pe, false).word() - start.word();
+    Spot start = reached(port, first, pe);
+    int step = reached(port, first + 1, pe).word() - start.word();
     int stride = strides.computeIfAbsent(port, _ -> step);
     for (long element = first; element <= last; element++) {
-      if (spot(port, (int) element, pe, false).word()
-          != start.word() + (element - first) * stride) {
-        throw new NotElementWise(port.place().span(), reason);
+      if (reached(port, element, pe).word() != start.word() + (element - first) * stride) {
+        throw unreachable(port);
       }
     }
     int word = Math.floorMod(start.word() - (first - base) * stride, start.memory().size());
     return new Spot(start.memory(), word * Integer.SIZE);
+  }
+
+  private static Spot reached(Port port, long element, int[] pe) {
+    try {
+      return spot(port, (int) element, pe, false);
+    } catch (NotElementWise _) {
+      throw unreachable(port);
+    }
+  }
+
+  private static NotElementWise unreachable(Port port) {
+    return new NotElementWise(
+        port.place().span(),
+        "an index from the data can reach only elements of 32 or 64 bits that lie evenly in the LM0 of the PE that needs them",
+        "if the index stays within those, say so, as in __builtin_assume(index < 1024)");
   }
 }

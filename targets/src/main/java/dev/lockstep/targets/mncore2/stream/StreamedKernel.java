@@ -8,7 +8,7 @@ import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.ir.Memory;
 import dev.lockstep.compiler.ir.Parameter;
 import dev.lockstep.compiler.ir.Value;
-import dev.lockstep.compiler.pass.Rewriter;
+import dev.lockstep.compiler.pass.Twins;
 import dev.lockstep.compiler.run.Arguments;
 import dev.lockstep.compiler.run.Buffers;
 import dev.lockstep.compiler.run.Grid;
@@ -21,12 +21,12 @@ import dev.lockstep.targets.mncore2.select.MnCore2Arithmetic;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SequencedMap;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
@@ -75,16 +75,12 @@ final class StreamedKernel implements CompiledKernel {
       segments[memory.id()] =
           MemorySegment.ofArray(Objects.requireNonNullElse(memory.contents(), new byte[0]));
     }
-    Map<Memory, Memory> twins = new HashMap<>();
-    IdentityHashMap<Object, Memory> firsts = new IdentityHashMap<>();
+    List<Integer> twins = Twins.of(signature(), arguments);
     for (int i = 0; i < objects.length; i++) {
       Parameter parameter = signature().parameters().get(i);
       Memory memory = parameter.memory();
       if (memory != null && parameter.kind() != Parameter.Kind.LOCAL) {
         segments[memory.id()] = Buffers.segment(arguments.objects()[i]);
-        Memory first =
-            parameter.isBuffer() ? firsts.putIfAbsent(arguments.objects()[i], memory) : null;
-        twins.putAll(first == null ? Map.of() : Map.of(memory, first));
       }
     }
     Foreknown known = Foreknown.of(signature(), grid, arguments);
@@ -106,7 +102,7 @@ final class StreamedKernel implements CompiledKernel {
                         Preparation.specialised(merged(twins), known),
                         grid,
                         arrays,
-                        twins.isEmpty()));
+                        Set.copyOf(twins).size() == twins.size()));
     kept.put(key, plan);
     if (kept.size() > MOST_KEPT) {
       kept.pollFirstEntry();
@@ -116,13 +112,8 @@ final class StreamedKernel implements CompiledKernel {
     device.charge(steps, dram.bytes());
   }
 
-  private Kernel merged(Map<Memory, Memory> twins) {
-    return new Rewriter(kernel, MnCore2Arithmetic.INSTANCE) {
-      @Override
-      protected Memory memory(Memory old) {
-        return twins.getOrDefault(old, old);
-      }
-    }.run();
+  private Kernel merged(List<Integer> twins) {
+    return new Twins(kernel, MnCore2Arithmetic.INSTANCE, twins) {}.run();
   }
 
   /**
