@@ -1,9 +1,10 @@
 package dev.lockstep.compiler.syntax;
 
+import dev.lockstep.core.Fence;
+
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Source;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -232,7 +233,7 @@ public final class Preprocessor {
         Stream.concat(
                 Stream.of(Path.of(at.source().name()).resolveSibling(name)),
                 includePath.stream().map(folder -> folder.resolve(name)))
-            .filter(Files::isRegularFile)
+            .filter(Fence::hasFile)
             .findFirst()
             .orElseThrow(
                 () ->
