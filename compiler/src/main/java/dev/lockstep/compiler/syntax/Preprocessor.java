@@ -1,8 +1,7 @@
 package dev.lockstep.compiler.syntax;
 
-import dev.lockstep.core.Fence;
-
 import dev.lockstep.core.Diagnostic;
+import dev.lockstep.core.Fence;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Source;
 import java.nio.file.Path;

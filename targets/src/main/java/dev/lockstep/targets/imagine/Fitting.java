@@ -34,6 +34,7 @@ final class Fitting {
   /** After so many failures, permutations need no longer follow each other without a gap. */
   private static final int ROUNDS_WITH_BURSTS = 6;
 
+  private static final int EXACT_SPILLS = 3;
   private static final int FIRST_WINDOW = 128;
   private static final int MIDDLING_LOOP = 160;
   private static final int LARGE_LOOP = 360;
@@ -79,7 +80,7 @@ final class Fitting {
     int window = ModuloScheduler.OPEN;
     int shortages = 0;
     for (int round = 0;
-        round < MOST_ROUNDS && (overlaps ? interval : bound) <= room(choices);
+        round < MOST_ROUNDS && (overlaps ? interval : choices.scheduler.bound()) <= room(choices);
         round++) {
       Buses buses = new Buses(choices, interval, capacities.clone());
       ModuloScheduler scheduler =
@@ -97,18 +98,23 @@ final class Fitting {
       }
       boolean isShort = buses.overflow() > 0 || schedule.isPresent();
       if (isShort && ++shortages > ROUNDS_BEFORE_SPILLING - (buses.overflow() > interval ? 2 : 0)) {
-        boolean spilt = new Spilling(buses).run();
+        // The next schedule differs, so spilling just enough could go on for ever.
+        boolean spilt = new Spilling(buses).run(Math.max(0, shortages - EXACT_SPILLS));
         window = (spilt && shortages % 4 != 0) ? window : narrower(window);
         choices = new Choices(block, machine, ports.get(), overlaps);
       }
-      interval = Math.max(least(choices), interval + 1 + interval * Math.min(round + 1, 10) / 100);
-      interval =
-          (overlaps && round + 1 < MOST_ROUNDS / 2)
-              ? Math.min(interval, Math.max(least(choices), room(choices)))
-              : interval;
+      interval = longer(interval, round, choices);
     }
     throw new InputException(
         obstacle != null && bound <= room(choices) ? obstacle : tooLong(span, machine));
+  }
+
+  /** Grows by up to a tenth, but for a while not past what could be used. */
+  private int longer(int interval, int round, Choices choices) {
+    int least = least(choices);
+    int most =
+        !overlaps ? 2 * least : round + 1 < MOST_ROUNDS / 2 ? room(choices) : Integer.MAX_VALUE;
+    return Math.max(least, Math.min(most, interval + 1 + interval * Math.min(round + 1, 10) / 100));
   }
 
   /** Below 0, a window leaves at most one operation in a cycle. */

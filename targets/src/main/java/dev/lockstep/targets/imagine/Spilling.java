@@ -36,8 +36,11 @@ final class Spilling {
     shortest = choices.machine.latency(Opcode.SPREAD) + 2 * NEAR;
   }
 
-  /** Spills what would have made the schedule fit, and tells whether there was anything. */
-  boolean run() {
+  /**
+   * Spills what would have made the schedule fit with some registers of each file to spare, and
+   * tells whether there was anything.
+   */
+  boolean run(int spare) {
     List<Buses.Stay> victims = new ArrayList<>();
     Map<Integer, int[]> excess = new HashMap<>();
     for (Buses.Stay stay :
@@ -49,7 +52,7 @@ final class Spilling {
           IntStream.rangeClosed(stay.first(), stay.last())
               .map(cycle -> Math.floorMod(cycle, over.length))
               .toArray();
-      if (worth(stay) > 0 && IntStream.of(slots).anyMatch(slot -> over[slot] > 0)) {
+      if (worth(stay) > 0 && IntStream.of(slots).anyMatch(slot -> over[slot] > -spare)) {
         IntStream.of(slots).forEach(slot -> over[slot]--);
         victims.add(stay);
       }
