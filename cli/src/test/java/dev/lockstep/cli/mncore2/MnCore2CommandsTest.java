@@ -83,8 +83,9 @@ class MnCore2CommandsTest {
     Run run = Run.of("", "opt", loose, "--testcase", TESTCASE, "--effort", 1, "-o", packed);
     assertThat(run.err()).isEqualTo("lines: 7 with nops missing, now 5\n");
     assertThat(Run.of("", "judge", TESTCASE, packed).out()).startsWith("ACCEPTED!! score=5 ");
-    assertThat(Run.of("", "opt", SOLUTION, "--json", "--time", "0.1").out())
-        .startsWith("{\"before\":4,\"after\":4,\"was_legal\":true");
+    assertThat(Run.of("", "opt", SOLUTION, "--json", "--effort", 1).out())
+        .startsWith("{\"before\":4,\"after\":3,\"was_legal\":true");
+    assertThat(Run.of("", "opt", loose, "--time", "0.1").out()).contains("fvadd $mauf");
     assertThat(Run.of("", "opt", loose, "-o", loose).status()).isNotZero();
     assertThat(Run.of("", "opt", loose, "--effort", "lots").status()).isEqualTo(2);
     assertThat(Run.of("frob", "opt", "-").err()).startsWith("<stdin>:1:1: error");
