@@ -167,8 +167,10 @@ public final class Planner {
     void add() {
       if (path.end instanceof Dram dram) {
         if (goal instanceof Spread wanted && dram.isAligned()) {
-          trip(withoutDigits(wanted, low(dram, 2)));
-          trip(withoutDigits(wanted, low(dram, NARROWEST)));
+          // An MV that ends past the tensor would leave some units with what nothing wrote.
+          long padded = (low(dram, NARROWEST) & padding.digits()) == 0 ? 0 : padding.digits();
+          trip(withoutDigits(wanted, low(dram, 2) | padded));
+          trip(withoutDigits(wanted, low(dram, NARROWEST) | padded));
         }
         return;
       }
