@@ -32,6 +32,7 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Compiles a kernel for some layouts, and judges the program against target {@code cpu}. */
 final class Bench {
@@ -41,7 +42,7 @@ final class Bench {
   private final List<Placement> outputs = new ArrayList<>();
   private final List<Tensor> values = new ArrayList<>();
   private Tolerance tolerance = new Tolerance(0, 0);
-  private Grid grid;
+  private @Nullable Grid grid;
 
   Bench(String source, long seed) {
     this.source = source;
