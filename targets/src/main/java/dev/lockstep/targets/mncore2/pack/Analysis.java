@@ -27,7 +27,18 @@ final class Analysis {
   /** The cells that the packer may allocate. */
   final Scratch free;
 
-  Analysis(List<Instruction> instructions, Scratch scratch) {
+  static Analysis of(List<Instruction> instructions, Scratch scratch) {
+    Analysis analysis = new Analysis(instructions, scratch, true);
+    // Where T is not the packer's to fill, an index must come by the write that the code has.
+    boolean losesIndex =
+        !analysis.free.covers(Memory.T, 0, Memory.T.size())
+            && analysis.nodes.stream()
+                .flatMap(node -> node.reads.stream())
+                .anyMatch(read -> read.isIndex && read.web == null);
+    return losesIndex ? new Analysis(instructions, scratch, false) : analysis;
+  }
+
+  private Analysis(List<Instruction> instructions, Scratch scratch, boolean routesIndices) {
     free = scratch.copy();
     for (Instruction instruction : instructions) {
       for (Instruction.Issue issue : instruction.alternatives().getFirst()) {
@@ -38,7 +49,7 @@ final class Analysis {
         }
       }
     }
-    Tracer tracer = new Tracer(instructions, free);
+    Tracer tracer = new Tracer(instructions, free, routesIndices);
     values = tracer.values;
     tracer.nodes.reversed().forEach(Analysis::markLive);
     int gap = 0;

@@ -164,6 +164,10 @@ public final class Code {
       forwarded = new Instruction.Issue[forwarded.length];
       follow(issues);
     }
+    // With `noforward` the hardware could read a send again, but the packer pairs them one to one.
+    if (text.contains(noForward) && issues.stream().anyMatch(issue -> issue.sender() != null)) {
+      sender = null;
+    }
     return this;
   }
 

@@ -39,7 +39,7 @@ public final class Packer {
 
   /** Returns a number of lines that no packing is under, if one MV at most is hastened. */
   public static int lowerBound(Code code) {
-    Analysis analysis = new Analysis(code.instructions(), code.scratchCells());
+    Analysis analysis = Analysis.of(code.instructions(), code.scratchCells());
     int lines = Dependences.of(analysis).lowerBound();
     boolean hastened = false;
     for (Node node : analysis.nodes) {
@@ -52,12 +52,12 @@ public final class Packer {
 
   /** Schedules the code as it is or with late stores, whichever looks better at first. */
   private static List<Line> schedule(Code code, Budget budget) {
-    Analysis given = new Analysis(code.instructions(), code.scratchCells());
+    Analysis given = Analysis.of(code.instructions(), code.scratchCells());
     List<Instruction> late = LateStores.of(code.instructions());
     if (late.isEmpty()) {
       return schedule(given, budget);
     }
-    Analysis batched = new Analysis(late, code.scratchCells());
+    Analysis batched = Analysis.of(late, code.scratchCells());
     List<Line> first = schedule(given, budget.part(TRIAL));
     List<Line> second;
     try {

@@ -22,12 +22,14 @@ final class Tracer {
   final List<Node> nodes = new ArrayList<>();
   final List<Value> values = new ArrayList<>();
   private final Scratch scratch;
+  private final boolean routesIndices;
   private final Repeats repeats = new Repeats();
   private final Map<Object, Contents> contents = new HashMap<>();
   private final IdentityHashMap<Instruction.Issue, Node.Part> parts = new IdentityHashMap<>();
   private final IdentityHashMap<Instruction.Issue, Node> owners = new IdentityHashMap<>();
 
-  Tracer(List<Instruction> instructions, Scratch scratch) {
+  Tracer(List<Instruction> instructions, Scratch scratch, boolean routesIndices) {
+    this.routesIndices = routesIndices;
     this.scratch = scratch;
     instructions.forEach(this::add);
     contents.forEach((space, cells) -> cells.markSurvivors(space, scratch));
@@ -47,7 +49,9 @@ final class Tracer {
       if (read.value == null) {
         trace(read);
       }
-      Repeats.bypass(read);
+      if (routesIndices || !read.isIndex) {
+        Repeats.bypass(read);
+      }
     }
     // A known schedule holds only for the instructions as they are.
     if (instruction.gap() == Instruction.NO_GAP) {

@@ -150,6 +150,13 @@ class ShortenerTest {
   }
 
   @Test
+  void aSendThatIsReadTwiceStaysAsItIs() {
+    String text = "l1bmd $lm0v $lbi\nnoforward; l1bmd $lbi $lr0v\nl1bmd $lbi $ln0v\n";
+    assertThat(shorten(text).text()).isEqualTo(text);
+    assertThat(shorten(text).obstacle()).contains("$lbi");
+  }
+
+  @Test
   void otherMistakesAreReportedAtTheirLine() {
     assertThatThrownBy(() -> shorten("nop\nl1bmd $lbi $lr0v"))
         .isInstanceOf(InputException.class)

@@ -148,6 +148,12 @@ class PackerTest {
   }
 
   @Test
+  void anIndexIsWrittenWhereTIsKept() {
+    Code code = code("iinc $lm0v %i\nlpassa %i $t\nlpassa $lmt8v $ln0v").keep(Memory.T, 0, 16);
+    assertThat(pack(code).text()).contains("$t\nnop\nlpassa $lmt8v $ln0v");
+  }
+
+  @Test
   void onlyTheContestGoesWithoutWaits() {
     String lines = "mvb/n64 $d0 $lc0\nl2bmb $lc0 $lb0\nl1bmd $lb0 $ln0v";
     assertThat(pack(code(lines)).text()).doesNotContain("wait");
