@@ -13,22 +13,6 @@ import org.apache.commons.cli.Option;
 
 /** {@code lockstep completions}: scripts for shells, made from the commands' own options. */
 record CompletionsCommand(Supplier<List<Command>> commands) implements Command {
-  private static final String BASH =
-      """
-      _lockstep() {
-        local word=${COMP_WORDS[COMP_CWORD]} words=
-        case ${COMP_WORDS[COMP_CWORD - 1]} in --target) words='%s' ;; esac
-        if [[ $COMP_CWORD -eq 1 ]]; then
-          words='%s'
-        elif [[ $word == -* ]]; then
-          case ${COMP_WORDS[1]} in
-      %s    esac
-        fi
-        COMPREPLY=($(compgen -W "$words" -- "$word"))
-      }
-      complete -o default -F _lockstep lockstep
-      """;
-
   @Override
   public Syntax syntax() {
     return new Syntax(
@@ -82,7 +66,21 @@ record CompletionsCommand(Supplier<List<Command>> commands) implements Command {
                 options(forms).stream()
                     .map(Flags::spelling)
                     .collect(Collectors.joining(" ", "      " + name + ") words='", "' ;;\n"))));
-    return BASH.formatted(targets(), String.join(" ", byName.keySet()), cases);
+    return """
+      _lockstep() {
+        local word=${COMP_WORDS[COMP_CWORD]} words=
+        case ${COMP_WORDS[COMP_CWORD - 1]} in --target) words='%s' ;; esac
+        if [[ $COMP_CWORD -eq 1 ]]; then
+          words='%s'
+        elif [[ $word == -* ]]; then
+          case ${COMP_WORDS[1]} in
+      %s    esac
+        fi
+        COMPREPLY=($(compgen -W "$words" -- "$word"))
+      }
+      complete -o default -F _lockstep lockstep
+      """
+        .formatted(targets(), String.join(" ", byName.keySet()), cases);
   }
 
   private static String fish(Map<String, List<Syntax>> byName) {

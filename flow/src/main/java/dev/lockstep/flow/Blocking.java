@@ -25,7 +25,9 @@ record Blocking(int[] sizes, int[] block, int lanes, int slabs, int depth) {
   /** A thread with fewer cells would mostly wait for the others. */
   private static final int LEAST_CELLS = Integer.getInteger("lc", 2048);
 
-  /** Where slabs stay this many wedges thick, a thread has several, and a slow one can be helped. */
+  /**
+   * Where slabs stay this many wedges thick, a thread has several, and a slow one can be helped.
+   */
   private static final int WEDGES_IN_SLAB = 8;
 
   /** Launches a part of a step, which is counted from the start of the pass. */
@@ -54,10 +56,7 @@ record Blocking(int[] sizes, int[] block, int lanes, int slabs, int depth) {
         Math.max(
             1, hardware.blockBytes() / (layout.lattice().velocities() * precision.bytes() * width));
     int side = (int) Math.ceil(Math.sqrt(rows));
-    int[] block =
-        sizes.length == 2
-            ? new int[] {width, rows}
-            : new int[] {width, side, side};
+    int[] block = sizes.length == 2 ? new int[] {width, rows} : new int[] {width, side, side};
     int layers = sizes[sizes.length - 1];
     int busy = Math.clamp(Math.min(box.cells() / LEAST_CELLS, layers / 4), 1, threads);
     if (busy == 1) {
@@ -67,7 +66,10 @@ record Blocking(int[] sizes, int[] block, int lanes, int slabs, int depth) {
     return new Blocking(sizes, block, lanes, busy * each, Math.min(DEPTH, layers / busy / 2));
   }
 
-  /** Returns one for the time until the kernel is compiled: a step a pass, and a core left to the compiler. */
+  /**
+   * Returns one for the time until the kernel is compiled: a step a pass, and a core left to the
+   * compiler.
+   */
   Blocking gentle(int threads) {
     return new Blocking(sizes, block, lanes, Math.clamp(threads - 1, 1, slabs), 1);
   }

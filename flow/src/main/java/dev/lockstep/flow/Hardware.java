@@ -9,6 +9,5 @@ package dev.lockstep.flow;
  */
 record Hardware(long arrayBytes, int blockBytes, int rowBytes) {
   /** Few drivers allocate much more at once, and few cores have less than 512 KiB. */
-  static final Hardware USUAL =
-      new Hardware(1L << 31, 448 << 10, 16 << 10);
+  static final Hardware USUAL = new Hardware(1L << 31, 448 << 10, 16 << 10);
 }

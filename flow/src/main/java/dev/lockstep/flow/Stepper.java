@@ -134,7 +134,8 @@ final class Stepper implements AutoCloseable {
   private void pass(CpuDevice cpu, Blocking blocks, long left) {
     int steps = (int) Math.ceilDiv(left, Math.ceilDiv(left, blocks.depth()));
     int parity = (int) (populations.steps % 2);
-    Blocking.Launcher launcher = (step, part) -> kernel.launch(part, arguments[(parity + step) % 2]);
+    Blocking.Launcher launcher =
+        (step, part) -> kernel.launch(part, arguments[(parity + step) % 2]);
     cpu.sideBySide(blocks.slabs(steps, launcher));
     cpu.sideBySide(blocks.wedges(steps, launcher));
     populations.steps += steps;

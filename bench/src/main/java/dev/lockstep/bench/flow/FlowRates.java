@@ -29,13 +29,19 @@ public final class FlowRates {
   private static final int CORES = Runtime.getRuntime().availableProcessors();
 
   /** The variable FLOW_SIZES may name others; a 3 after an x makes a cube. */
-  private static final String SIZES = System.getenv().getOrDefault("FLOW_SIZES", "32,64,128,256,512,1024,2048,4096,32x3,64x3,128x3,256x3");
+  private static final String SIZES =
+      System.getenv()
+          .getOrDefault("FLOW_SIZES", "32,64,128,256,512,1024,2048,4096,32x3,64x3,128x3,256x3");
 
   private FlowRates() {}
 
   public static void measure() {
     boolean hasDriver = !Installed.all().isEmpty();
-    System.out.printf("MLUPS, with %d cores and vectors of %d bits%s.%n%n", CORES, CpuDevice.vectorBits(), hasDriver ? ", beside " + Installed.choose(null).driver() : "");
+    System.out.printf(
+        "MLUPS, with %d cores and vectors of %d bits%s.%n%n",
+        CORES,
+        CpuDevice.vectorBits(),
+        hasDriver ? ", beside " + Installed.choose(null).driver() : "");
     boolean first = true;
     for (Precision precision : Precision.values()) {
       for (String name : SIZES.split(",", -1)) {
@@ -43,10 +49,15 @@ public final class FlowRates {
         Size size = new Size(side, side, name.endsWith("x3") ? side : 1);
         Map<String, Rival> rivals = rivals(size, precision, hasDriver);
         if (first) {
-          System.out.println("| Lattice | " + String.join(" | ", rivals.keySet()) + " |\n|---|" + "--:|".repeat(rivals.size()));
+          System.out.println(
+              "| Lattice | "
+                  + String.join(" | ", rivals.keySet())
+                  + " |\n|---|"
+                  + "--:|".repeat(rivals.size()));
           first = false;
         }
-        System.out.println("| " + size + ", " + precision + " | " + race(List.copyOf(rivals.values())) + " |");
+        System.out.println(
+            "| " + size + ", " + precision + " | " + race(List.copyOf(rivals.values())) + " |");
       }
     }
   }
@@ -68,12 +79,17 @@ public final class FlowRates {
     }
     Device device = new CpuDevice();
     Subject.Prepared probe = Bandwidth.prepare(device);
-    rivals.put("Memory (GB/s)", Rival.of(device, 1e6 * probe.work().gigabytes(), () -> probe.runTimes().accept(1)));
+    rivals.put(
+        "Memory (GB/s)",
+        Rival.of(device, 1e6 * probe.work().gigabytes(), () -> probe.runTimes().accept(1)));
     return rivals;
   }
 
   private static Rival ours(Device device, Size size, Precision precision) {
-    Flow flow = Flow.start(Case.CAVITY.setUp(Case.CAVITY.usual(size).with(Collision.BGK, precision), null), device);
+    Flow flow =
+        Flow.start(
+            Case.CAVITY.setUp(Case.CAVITY.usual(size).with(Collision.BGK, precision), null),
+            device);
     int steps = flow.stride() * Math.clamp(1_000_000 / size.cells() / flow.stride(), 1, 100);
     return Rival.of(device, (double) size.cells() * steps, () -> flow.advance(steps));
   }
@@ -87,6 +103,8 @@ public final class FlowRates {
       }
     }
     rivals.forEach(Rival::close);
-    return Stream.of(rates).map(all -> "%,.0f".formatted(Arrays.stream(all).sorted().toArray()[ROUNDS / 2])).collect(Collectors.joining(" | "));
+    return Stream.of(rates)
+        .map(all -> "%,.0f".formatted(Arrays.stream(all).sorted().toArray()[ROUNDS / 2]))
+        .collect(Collectors.joining(" | "));
   }
 }

@@ -1,5 +1,8 @@
 package dev.lockstep.bench.flow;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.lockstep.flow.Precision;
 import dev.lockstep.flow.Size;
 import java.io.BufferedReader;
@@ -7,8 +10,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 /** lbmpy in a process of its own, under the Python that the variable LBMPY_PYTHON names. */
 record Lbmpy(Process process, BufferedReader answers) implements Rival {

@@ -32,7 +32,8 @@ final class TwoGrids {
     int[] materials = new int[sheet];
     size.forEach(
         (x, y, z) -> {
-          boolean isWall = x == 0 || x == size.x() - 1 || y == 0 || (!isFlat && (z == 0 || z == size.z() - 1));
+          boolean isWall =
+              x == 0 || x == size.x() - 1 || y == 0 || (!isFlat && (z == 0 || z == size.z() - 1));
           materials[first + z * plane + y * pitch + x] = y == size.y() - 1 ? 2 : isWall ? 1 : 0;
         });
     String text =
@@ -41,7 +42,12 @@ final class TwoGrids {
             + source(isFlat, pitch, plane, sheet);
     CompiledKernel kernel = device.build(Program.compile(text), null);
     Buffer[] grids = new Buffer[2];
-    Arrays.setAll(grids, _ -> device.buffer(Buffers.allocate(Buffers.element(precision.scalar()), size.lattice().velocities() * sheet)));
+    Arrays.setAll(
+        grids,
+        _ ->
+            device.buffer(
+                Buffers.allocate(
+                    Buffers.element(precision.scalar()), size.lattice().velocities() * sheet)));
     Buffer kinds = device.buffer(materials);
     Grid grid = Grid.of(size.x(), size.y(), size.z()).withLocal(size.x(), 1, 1);
     int pairs = Math.clamp(1_000_000 / size.cells(), 1, 50);
@@ -67,7 +73,10 @@ final class TwoGrids {
       if (moves < 3 && !(isFlat && z != 0)) {
         loads.append(
             "real f%d = from[cell + %d]; rho += f%1$d;%s\n"
-                .formatted(q, q * sheet - x - y * pitch - z * plane, terms("%2$s %1$s= f" + q + ";", x, y, z)));
+                .formatted(
+                    q,
+                    q * sheet - x - y * pitch - z * plane,
+                    terms("%2$s %1$s= f" + q + ";", x, y, z)));
         double weight = (isFlat ? 16.0 / (1 << (2 * moves)) : moves == 0 ? 12 : 3 - moves) / 36;
         String along = moves == 0 ? "0" : terms("%s %s", x, y, z);
         stores.append(
@@ -94,7 +103,9 @@ final class TwoGrids {
   private static String terms(String format, int... velocity) {
     return IntStream.range(0, velocity.length)
         .filter(axis -> velocity[axis] != 0)
-        .mapToObj(axis -> " " + format.formatted(velocity[axis] < 0 ? "-" : "+", "u" + "xyz".charAt(axis)))
+        .mapToObj(
+            axis ->
+                " " + format.formatted(velocity[axis] < 0 ? "-" : "+", "u" + "xyz".charAt(axis)))
         .collect(Collectors.joining());
   }
 }

@@ -1,8 +1,7 @@
 package dev.lockstep.cli.vc4;
 
-import dev.lockstep.cli.UsageException;
-
 import dev.lockstep.cli.Terminal;
+import dev.lockstep.cli.UsageException;
 import dev.lockstep.core.Source;
 import dev.lockstep.vc4.asm.Assembler;
 import dev.lockstep.vc4.asm.Assembly;
@@ -18,7 +17,9 @@ public final class CompiledOutput {
 
   private CompiledOutput() {}
 
-  /** Takes the qasm of some kernels, which must be one. A C file begins with its notes for the host. */
+  /**
+   * Takes the qasm of some kernels, which must be one. A C file begins with its notes for the host.
+   */
   public static void write(
       int kernels, String qasm, String file, List<String> inputs, Terminal terminal) {
     if (kernels != 1) {

@@ -31,9 +31,7 @@ enum Reader {
   QPU_WORDS("bin", "asm examples/vc4/squares.qasm -o IN", "disasm IN", "check IN"),
   LISTING("uc", "examples/imagine/*.uc", "asm IN", "disasm IN", "check IN"),
   MACHINE(
-      "machine",
-      "imagine/src/main/resources/**.machine",
-      "check - --target imagine --machine IN"),
+      "machine", "imagine/src/main/resources/**.machine", "check - --target imagine --machine IN"),
   OPENCL_C("cl", "examples/{kernels,showcase}/*.cl", "compile IN"),
   CSV("csv", "examples/*/ramp.csv", "run KERNEL --global 0 --arg a=IN"),
   NPY(
@@ -120,6 +118,10 @@ enum Reader {
                                 (word.contains("IN") ? file : word.contains("ROOT") ? ROOT : kernel)
                                     .toString())))
             .toArray();
-    return Run.of(line.contains("--machine") ? Files.readString(ROOT.resolve("examples/imagine/scale.uc")) : "", words);
+    return Run.of(
+        line.contains("--machine")
+            ? Files.readString(ROOT.resolve("examples/imagine/scale.uc"))
+            : "",
+        words);
   }
 }

@@ -29,7 +29,9 @@ class WholeProcessTest {
   @Test
   void theFlowExampleSettles() throws Exception {
     Run run = Launched.java(Map.of(), Launched.EXAMPLES.resolve("../flow/Stirrer.java"));
-    assertThat(run.out()).as(run.err()).startsWith("steady: true\nforce on the baffle: Vector[x=0.00117");
+    assertThat(run.out())
+        .as(run.err())
+        .startsWith("steady: true\nforce on the baffle: Vector[x=0.00117");
   }
 
   @ParameterizedTest

@@ -1,11 +1,9 @@
 package dev.lockstep.measure.showcase;
 
-import java.util.Map;
-
 import dev.lockstep.compiler.run.Grid;
 import dev.lockstep.targets.Targets;
-import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
@@ -106,7 +104,8 @@ public enum Exhibit {
   private static Trial transpose(Random random) {
     float[] in = floats(ITEMS, _ -> random.nextFloat());
     double[] out = doubles(ITEMS, i -> in[i % SIDE * SIDE + i / SIDE]);
-    return new Trial(Grid.of(SIDE, SIDE), new Object[] {in, new float[ITEMS]}, Map.of(1, out), false);
+    return new Trial(
+        Grid.of(SIDE, SIDE), new Object[] {in, new float[ITEMS]}, Map.of(1, out), false);
   }
 
   private static Trial residual(Random random) {

@@ -1,7 +1,5 @@
 package dev.lockstep.measure.showcase;
 
-import java.util.Map;
-
 import dev.lockstep.compiler.Program;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
@@ -13,6 +11,7 @@ import dev.lockstep.targets.opencl.Installed;
 import java.lang.reflect.Array;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**

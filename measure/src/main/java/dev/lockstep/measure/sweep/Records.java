@@ -49,7 +49,8 @@ public final class Records {
     this.source = source;
     text =
         IntStream.rangeClosed(1, source.lineCount())
-            .mapToObj(line -> COMMENT.matcher(source.line(line)).replaceFirst("").replace('\u00a0', ' '))
+            .mapToObj(
+                line -> COMMENT.matcher(source.line(line)).replaceFirst("").replace('\u00a0', ' '))
             .collect(Collectors.joining("\n"));
   }
 

@@ -146,14 +146,21 @@ public final class SweepPlot {
   /** Names the factors in which a trial differs from any of the others. */
   private static String label(Trial trial, List<Trial> all) {
     SequencedMap<String, Object> values = new LinkedHashMap<>(trial.setting().values());
-    values.keySet().removeIf(factor -> all.size() > 1 && all.stream().allMatch(other -> other.setting().get(factor).equals(values.get(factor))));
+    values
+        .keySet()
+        .removeIf(
+            factor ->
+                all.size() > 1
+                    && all.stream()
+                        .allMatch(other -> other.setting().get(factor).equals(values.get(factor))));
     return new Setting(values).toString();
   }
 
   private static CategoryChart bars(Results sweep) {
     CategoryChart chart = new CategoryChart(WIDTH, HEIGHT);
     style(chart, sweep.unit());
-    chart.setTitle(sweep.name() + ", whose memory moves " + Figures.brief(sweep.bandwidth()) + " GB/s");
+    chart.setTitle(
+        sweep.name() + ", whose memory moves " + Figures.brief(sweep.bandwidth()) + " GB/s");
     chart.getStyler().setOverlapped(true).setXAxisLabelRotation(90);
     List<Trial> fastest =
         sweep.byKind().values().stream()
@@ -168,7 +175,11 @@ public final class SweepPlot {
     // A limit far above would flatten the bars.
     if (sweep.bandwidth() < NEAR * fastest.getFirst().rate()) {
       dashed(
-          chart.addSeries("the memory's bandwidth", names, Collections.nCopies(names.size(), sweep.bandwidth()))
+          chart
+              .addSeries(
+                  "the memory's bandwidth",
+                  names,
+                  Collections.nCopies(names.size(), sweep.bandwidth()))
               .setChartCategorySeriesRenderStyle(CategorySeries.CategorySeriesRenderStyle.Line));
     }
     return chart;

@@ -30,7 +30,11 @@ final class JitDirective {
       try {
         Files.writeString(
             file,
-            "[{match: \"" + StageClass.NAME.packageName().replace('.', '/') + "/" + StageClass.NAME.displayName() + "*.run\", c1: {inline: \"-*.*\"}}]");
+            "[{match: \""
+                + StageClass.NAME.packageName().replace('.', '/')
+                + "/"
+                + StageClass.NAME.displayName()
+                + "*.run\", c1: {inline: \"-*.*\"}}]");
         ManagementFactory.getPlatformMBeanServer()
             .invoke(
                 new ObjectName("com.sun.management:type=DiagnosticCommand"),

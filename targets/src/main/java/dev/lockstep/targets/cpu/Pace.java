@@ -79,7 +79,8 @@ final class Pace {
     }
     nanosPerItem = perItem;
     scalarNanos += favoursVectors ? 0 : nanos;
-    if (variant.mode == CpuDevice.Mode.ADAPTIVE && (scalarNanos > WORTH_VECTORS_NANOS || knowsOfWin)) {
+    if (variant.mode == CpuDevice.Mode.ADAPTIVE
+        && (scalarNanos > WORTH_VECTORS_NANOS || knowsOfWin)) {
       variant.askForVectors();
       credit = Math.min(credit + nanos * share(), 1);
     }

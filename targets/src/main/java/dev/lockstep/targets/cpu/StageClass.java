@@ -20,8 +20,7 @@ import java.util.stream.Stream;
 
 /** The class file of a stage. */
 record StageClass(byte[] bytes, List<Node> sites, int lanes) {
-  static final ClassDesc NAME =
-      ClassDesc.of(Stage.class.getPackageName(), "GeneratedStage");
+  static final ClassDesc NAME = ClassDesc.of(Stage.class.getPackageName(), "GeneratedStage");
   private static final MethodTypeDesc RUN = MethodTypeDesc.of(CD_int, Code.TILE, CD_int, CD_int);
 
   static StageClass scalar(Kernel stage, Storage storage) {
