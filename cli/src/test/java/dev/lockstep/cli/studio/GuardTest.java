@@ -168,7 +168,8 @@ class GuardTest {
                   text.replace("PLACE", place),
                   "options",
                   Objects.toString(options, "").replace("PLACE", place)));
-      assertThat(reply).startsWith("HTTP/1.1 200");
+      // A file outside is not found, so the reply does not even tell that it exists.
+      assertThat(reply).startsWith("HTTP/1.1 200").doesNotContain("permission denied");
       assertThat(reply.contains(SECRET)).as(reply).isEqualTo(place.equals(other));
     }
   }
