@@ -29,6 +29,7 @@ public final class Training {
       gpfn3_package_main -i OUT/sum.asm
       disasm OUT/sum.asm
       check mncore2/sum-of-pe-numbers.vsm --testcase mncore2/saxpy/testcase.vsm
+      compile mncore2/saxpy/saxpy.cl --target mncore2 --arg a=2.5 --testcase mncore2/saxpy/testcase.vsm --effort 1
       opt mncore2/saxpy/solution.vsm --testcase mncore2/saxpy/testcase.vsm --effort 1
       asm vc4/dft256.qasm -o OUT/dft.hex
       vc4asm -V -o OUT/dft.bin vc4/dft256.qasm

@@ -101,7 +101,8 @@ public final class MnCore2Compiler {
     }
     try {
       Packed packed = ElementWise.compile(problem);
-      return refusal == null ? ChipCompiler.improve(problem, packed) : packed;
+      boolean searches = problem.budget().tries() > 0;
+      return (refusal == null && searches) ? ChipCompiler.improve(problem, packed) : packed;
     } catch (NotElementWise reason) {
       if (refusal != null) {
         throw refusal;

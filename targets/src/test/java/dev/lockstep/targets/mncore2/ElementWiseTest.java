@@ -145,6 +145,7 @@ class ElementWiseTest {
       $2@LM0/Int       | $2@LM0/Int      | -99 | 99  | 0    | y[i] = x[i] < 0 ? x[i] * 3 : x[i] + 1;
       $2@LM1:6/Int     | $2@GRF0:8/Int   | -99 | 99  | 0    | if (x[i] > 0) y[i] = 1; else y[i] = x[i];
       $2@LM0/Int       | $2@LM1/Int      | -99 | 99  | 0    | y[i] = x[i ^ 1] - x[i ^ 2];
+      $2@LM0/Int       | $1@LM1/Int      | -99 | 99  | 0    | y[i] = x[i] + 3;
       $2@LM0/Int       | $1@LM1/Long     | -99 | 99  | 0    | y[i] = (long)x[i] << 40 >> 3;
       $1@LM0/Long      | $1@LM1/Long     | -99 | 99  | 0    | __builtin_assume(x[i] > -100 && x[i] < 100); y[i] = x[i] * 3;
       $1@LM0/ULong     | $1@LM0/ULong    | 0   | 99  | 0    | __builtin_assume(x[i] < 100); y[i] = x[i] % 7 + 1;

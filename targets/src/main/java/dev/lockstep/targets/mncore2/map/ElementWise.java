@@ -1,6 +1,7 @@
 package dev.lockstep.targets.mncore2.map;
 
 import dev.lockstep.compiler.schedule.Budget;
+import dev.lockstep.mncore2.isa.Chip;
 import dev.lockstep.mncore2.isa.Memory;
 import dev.lockstep.mncore2.tensor.Layout;
 import dev.lockstep.mncore2.tensor.Placement;
@@ -17,7 +18,11 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
@@ -111,6 +116,38 @@ public final class ElementWise {
     for (Rows rows : work) {
       new Groups(code, selector, choices, rows, overwritesInputs(problem)).write();
     }
+    if (!problem.contest() && !overwritesInputs(problem)) {
+      clearSpareWords(code);
+    }
     return code;
+  }
+
+  /** An output is read in long words, so a word beside a result must not stay undefined. */
+  private void clearSpareWords(Code code) {
+    Set<Spot> written = new TreeSet<>();
+    for (Rows rows : work) {
+      for (int port = 0; port < rows.results(); port++) {
+        for (int row = 0; rows.words(port) == 1 && row < rows.rows().size(); row++) {
+          written.add(rows.rows().get(row).get(port));
+        }
+      }
+    }
+    Map<Memory, List<Integer>> spare = new TreeMap<>();
+    for (Spot spot : written) {
+      Spot beside = new Spot(spot.memory(), spot.bit() ^ Integer.SIZE);
+      if (!written.contains(beside)) {
+        spare.computeIfAbsent(beside.memory(), _ -> new ArrayList<>()).add(beside.word());
+      }
+    }
+    spare.forEach(
+        (memory, words) -> {
+          for (int first = 0; first < words.size(); first += Chip.CYCLES) {
+            StringJoiner cycles = new StringJoiner(",", "zero $" + memory.letters() + "[", "]");
+            for (int i = first; i < first + Chip.CYCLES; i++) {
+              cycles.add(words.get(Math.min(i, words.size() - 1)).toString());
+            }
+            code.add(cycles.toString());
+          }
+        });
   }
 }
