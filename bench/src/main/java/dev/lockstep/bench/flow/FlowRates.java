@@ -24,8 +24,8 @@ import java.util.stream.Stream;
  */
 public final class FlowRates {
   private static final int ROUNDS = 5;
-  private static final double TURN_SECONDS = 0.3;
-  private static final double WARMING_SECONDS = 2.5;
+  private static final double TURN_SECONDS = 0.15;
+  private static final double WARMING_SECONDS = 2;
   private static final int CORES = Runtime.getRuntime().availableProcessors();
 
   /** The variable FLOW_SIZES may name others; a 3 after an x makes a cube. */
@@ -95,7 +95,7 @@ public final class FlowRates {
   }
 
   private static String race(List<Rival> rivals) {
-    rivals.forEach(rival -> rival.mlups(rival instanceof Lbmpy ? TURN_SECONDS : WARMING_SECONDS));
+    rivals.forEach(rival -> rival.mlups(rival.needsWarming() ? WARMING_SECONDS : TURN_SECONDS));
     double[][] rates = new double[rivals.size()][ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {
       for (int i = 0; i < rivals.size(); i++) {

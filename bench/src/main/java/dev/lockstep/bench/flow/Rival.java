@@ -1,11 +1,17 @@
 package dev.lockstep.bench.flow;
 
 import dev.lockstep.targets.Device;
+import dev.lockstep.targets.cpu.CpuDevice;
 
 /** A solver that has a cavity ready. */
 interface Rival extends AutoCloseable {
   /** Runs for about some time, and returns the MLUPS. */
   double mlups(double seconds);
+
+  /** Tells whether it waits for the JIT compiler. */
+  default boolean needsWarming() {
+    return false;
+  }
 
   @Override
   void close();
@@ -22,6 +28,11 @@ interface Rival extends AutoCloseable {
           calls++;
         } while (System.nanoTime() - start < seconds * 1e9);
         return 1e3 * updates * calls / (System.nanoTime() - start);
+      }
+
+      @Override
+      public boolean needsWarming() {
+        return device instanceof CpuDevice;
       }
 
       @Override
