@@ -72,8 +72,12 @@ final class Analysis {
   private static void markLive(Node node) {
     for (Use write : node.writes) {
       write.live |= write.access().memory().host() != write.access().memory();
+      node.live |= write.live;
+    }
+    for (Use write : node.writes) {
+      // A destination can be left off, but a send that is received writes L1BM all the same.
+      write.live |= node.live && write.term == null;
       if (write.live) {
-        node.live = true;
         write.writers.forEach(kept -> kept.live = true);
       } else {
         node.reads.remove(write.index);

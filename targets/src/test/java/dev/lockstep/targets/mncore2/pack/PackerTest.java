@@ -154,6 +154,13 @@ class PackerTest {
   }
 
   @Test
+  void aSendThatIsOnlyTurnedAroundStillComesBeforeTheNextToItsAddress() {
+    Code code = code("iinc $lm0v %a\nl1bmd %a $lb0\nl1bmd $lbi $ln0v\nl1bmd $ln8v $lb0");
+    String plain = "l1bmd $ln8v $lb0\niinc $lm0v $ln0v";
+    assertThat(Runs.dump(pack(code).text(), RESULTS)).isEqualTo(Runs.dump(plain, RESULTS));
+  }
+
+  @Test
   void onlyTheContestGoesWithoutWaits() {
     String lines = "mvb/n64 $d0 $lc0\nl2bmb $lc0 $lb0\nl1bmd $lb0 $ln0v";
     assertThat(pack(code(lines)).text()).doesNotContain("wait");

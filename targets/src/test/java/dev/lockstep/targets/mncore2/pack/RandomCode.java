@@ -48,6 +48,7 @@ final class RandomCode {
       l1bmm4@2 A $llbi | l1bmm4 $llbi %v2:ll0v
       l1bmm $llb32 %v3:ll0v
       l1bmd A $lb0
+      l1bmd A $lb0,l1bmd $lbi OUT
       l1bmm4@# A $llb32
       l1bmrffadd A $lb16
       l1bmd $lb0 OUT
