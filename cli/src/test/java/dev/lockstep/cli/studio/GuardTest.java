@@ -175,6 +175,13 @@ class GuardTest {
   }
 
   @Test
+  void anExampleComesWithItsHeaders() throws IOException {
+    assertThat(post("open", Map.of("path", "examples/imagine/dct.cl", "example", true)))
+        .contains("sub_group_shuffle")
+        .doesNotContain("#include");
+  }
+
+  @Test
   void anOptionNeverWritesAFile() throws IOException {
     String reply =
         post(

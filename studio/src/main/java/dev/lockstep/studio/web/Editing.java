@@ -10,11 +10,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The page's requests about files and their text. */
 final class Editing {
   private static final String TESTCASE = "testcase.vsm";
+
+  private static final Pattern INCLUDE = Pattern.compile("(?m)^#include \"([^\"]+)\"$");
 
   private final Folder workspace;
   private final Folder gallery = Folder.gallery();
@@ -52,7 +56,9 @@ final class Editing {
 
   Index index() {
     List<String> examples =
-        gallery.programs().stream().filter(path -> !path.endsWith(TESTCASE)).toList();
+        gallery.programs().stream()
+            .filter(path -> !path.endsWith(TESTCASE) && !path.endsWith(".h"))
+            .toList();
     return new Index(
         String.valueOf(workspace.root().getFileName()), workspace.programs(), examples);
   }
@@ -72,9 +78,19 @@ final class Editing {
             && Fence.encloses(folder.root(), path.resolveSibling(TESTCASE))
             && Files.exists(path.resolveSibling(TESTCASE));
     return new Opened(
-        content.text(),
+        file.example() ? withHeaders(content.text(), path) : content.text(),
         content.version(),
         LaunchLine.options(content.text()).orElse(hasTestcase ? "--testcase " + TESTCASE : ""));
+  }
+
+  /** Makes an example whole: the compiler cannot look into the jar, and a copy is saved alone. */
+  private static String withHeaders(String text, Path example) {
+    return INCLUDE
+        .matcher(text)
+        .replaceAll(
+            line ->
+                Matcher.quoteReplacement(
+                    Source.read(example.resolveSibling(line.group(1))).text()));
   }
 
   Saved save(Save request) {
