@@ -242,7 +242,7 @@ class ChipCompilerTest {
 
   static Stream<Arguments> refusals() {
     return Stream.of(
-            List.of("y[j] = x[(int) x[j] & 255];", "an index that depends on data"),
+            List.of("y[j] = x[(int) x[j] & 255];", "an index from the data"),
             List.of("y[j] = x[j * 77 % 1024];", "cannot follow this index into 'x'"),
             List.of("y[j * 5 % 1024] = x[j];", "cannot follow this index into 'y'"),
             List.of("y[j] = x[j + 1];", "reaches element 1024 of 'x', which has 1024"),
