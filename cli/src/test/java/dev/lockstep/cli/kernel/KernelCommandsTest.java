@@ -169,7 +169,7 @@ class KernelCommandsTest {
           --arg a=1                               | --global is needed
           --global 1,024                          | --global takes
           --global 8 --local 3                    | does not divide
-          --global 8 --target vc4                 | --target takes cpu or opencl
+          --global 8 --target gpu                 | --target takes cpu or opencl
           --global 8 --device 0                   | --device needs --target opencl
           --global 8 --time-limit soon            | --time-limit takes
           --global 8 --arg a=1 --arg a=2          | given twice
