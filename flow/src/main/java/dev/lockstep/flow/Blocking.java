@@ -23,7 +23,7 @@ record Blocking(int[] sizes, int[] block, int lanes, int slabs, int depth) {
   private static final int DEPTH = 32;
 
   /** A thread with fewer cells would mostly wait for the others. */
-  private static final int LEAST_CELLS = Integer.getInteger("lc", 2048);
+  private static final int LEAST_CELLS = 2048;
 
   /**
    * Where slabs stay this many wedges thick, a thread has several, and a slow one can be helped.

@@ -73,7 +73,7 @@ class FlowCommandTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"opencl", "vc4", "mncore2"})
+  @ValueSource(strings = {"opencl", "vc4", "mncore2", "imagine"})
   void otherTargetsAgree(String target) {
     Launched.assumeTarget(target);
     assertThat(flow("cavity --size 16 --steps 12 --velocity @cpu.npy").status()).isZero();
