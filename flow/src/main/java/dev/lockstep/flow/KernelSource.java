@@ -22,10 +22,14 @@ import java.util.stream.IntStream;
  */
 final class KernelSource {
   /** Up to this many numbers are chosen between; more are looked up. */
-  private static final int MOST_CHOICES = 3;
+  private static final int FEW_CHOICES = 3;
+
+  /** Some emulated machines cannot look up in an argument at all. */
+  private static final int MANY_CHOICES = 128;
 
   private static final String AXES = "xyz";
 
+  private final int mostChoices;
   private final Setup setup;
   private final Layout layout;
   private final Lattice lattice;
@@ -33,7 +37,8 @@ final class KernelSource {
   private final StringBuilder body = new StringBuilder();
   private final List<Double> table = new ArrayList<>();
 
-  KernelSource(Setup setup, Layout layout, boolean sharesTerms) {
+  KernelSource(Setup setup, Layout layout, boolean sharesTerms, boolean avoidsTable) {
+    mostChoices = avoidsTable ? MANY_CHOICES : FEW_CHOICES;
     this.setup = setup;
     this.layout = layout;
     lattice = layout.lattice();
@@ -229,7 +234,7 @@ final class KernelSource {
   private String property(ToDoubleFunction<Material> value) {
     double[] values = materials.stream().mapToDouble(value).toArray();
     int[] others = IntStream.range(0, values.length).filter(i -> values[i] != 0).toArray();
-    if (others.length > MOST_CHOICES) {
+    if (others.length > mostChoices) {
       String entry = "table[material + " + table.size() + "]";
       Arrays.stream(values).forEach(table::add);
       return entry;

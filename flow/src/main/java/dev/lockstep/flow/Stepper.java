@@ -6,6 +6,7 @@ import dev.lockstep.core.Source;
 import dev.lockstep.targets.Buffer;
 import dev.lockstep.targets.CompiledKernel;
 import dev.lockstep.targets.Device;
+import dev.lockstep.targets.EmulatedDevice;
 import dev.lockstep.targets.cpu.CpuDevice;
 import dev.lockstep.targets.opencl.OpenClDevice;
 import java.lang.foreign.MemorySegment;
@@ -50,7 +51,8 @@ final class Stepper implements AutoCloseable {
     if (device instanceof CpuDevice cpu) {
       cpu.expectLongWork();
     }
-    KernelSource generated = new KernelSource(setup, layout, tuning.sharesTerms());
+    KernelSource generated =
+        new KernelSource(setup, layout, tuning.sharesTerms(), device instanceof EmulatedDevice);
     source = generated.text();
     kernel =
         device.build(

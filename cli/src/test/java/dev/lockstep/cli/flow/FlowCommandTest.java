@@ -76,8 +76,10 @@ class FlowCommandTest {
   @ValueSource(strings = {"opencl", "vc4", "mncore2", "imagine"})
   void otherTargetsAgree(String target) {
     Launched.assumeTarget(target);
-    assertThat(flow("cavity --size 16 --steps 12 --velocity @cpu.npy").status()).isZero();
-    assertThat(flow("cavity --size 16 --steps 12 --velocity @other.npy --target " + target).err())
+    assertThat(flow("channel --size 16,8 --re 5 --steps 12 --velocity @cpu.npy").status()).isZero();
+    assertThat(
+            flow("channel --size 16,8 --re 5 --steps 12 --velocity @other.npy --target " + target)
+                .err())
         .isEmpty();
     assertThat(TensorFile.read(folder.resolve("other.npy")).toDoubles())
         .containsExactly(TensorFile.read(folder.resolve("cpu.npy")).toDoubles(), within(1e-5));
