@@ -1,5 +1,6 @@
 package dev.lockstep.flow;
 
+import dev.lockstep.core.InputException;
 import java.util.Locale;
 
 /** Refuses a lattice that would not fit, before any of it is allocated. */

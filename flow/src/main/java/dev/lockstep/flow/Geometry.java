@@ -1,5 +1,6 @@
 package dev.lockstep.flow;
 
+import dev.lockstep.core.InputException;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,5 +1,7 @@
 package dev.lockstep.flow;
 
+import dev.lockstep.core.InputException;
+
 /**
  * Advances a flow until it is steady or has taken enough steps, in batches short enough to show
  * progress. Where it stops does not depend on the batches.

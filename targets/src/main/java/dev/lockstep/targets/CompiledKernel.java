@@ -3,6 +3,7 @@ package dev.lockstep.targets;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.run.Arguments;
 import dev.lockstep.compiler.run.Grid;
+import dev.lockstep.core.InputException;
 
 /** A kernel that is built for a device. */
 public interface CompiledKernel {

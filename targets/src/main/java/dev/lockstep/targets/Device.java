@@ -1,6 +1,7 @@
 package dev.lockstep.targets;
 
 import dev.lockstep.compiler.Program;
+import dev.lockstep.core.InputException;
 import org.jspecify.annotations.Nullable;
 
 /** Something that runs kernels. It is for one thread at a time. */

@@ -2,6 +2,7 @@ package dev.lockstep.compiler.parse;
 
 import dev.lockstep.compiler.syntax.Token;
 import dev.lockstep.core.Diagnostics;
+import dev.lockstep.core.InputException;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

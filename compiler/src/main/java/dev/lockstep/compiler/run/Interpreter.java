@@ -8,6 +8,7 @@ import dev.lockstep.compiler.ir.Node;
 import dev.lockstep.compiler.ir.Region;
 import dev.lockstep.compiler.ir.Space;
 import dev.lockstep.compiler.ir.Value;
+import dev.lockstep.core.InputException;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.lockstep.flow.cases;
 
+import dev.lockstep.core.InputException;
 import dev.lockstep.flow.Collision;
 import dev.lockstep.flow.Flow;
 import dev.lockstep.flow.Footprint;

@@ -3,6 +3,7 @@ package dev.lockstep.imagine.isa;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.lockstep.core.InputException;
 import dev.lockstep.core.Source;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,6 +2,7 @@ package dev.lockstep.measure.sweep;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lockstep.core.InputException;
 import dev.lockstep.flow.Figures;
 import java.util.LinkedHashMap;
 import java.util.List;

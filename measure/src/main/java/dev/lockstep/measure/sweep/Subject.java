@@ -1,5 +1,6 @@
 package dev.lockstep.measure.sweep;
 
+import dev.lockstep.core.InputException;
 import dev.lockstep.targets.Device;
 import java.util.List;
 import java.util.function.LongConsumer;

@@ -2,6 +2,7 @@ package dev.lockstep.mncore2.check;
 
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.Diagnostics;
+import dev.lockstep.core.InputException;
 import dev.lockstep.mncore2.isa.Input;
 import dev.lockstep.mncore2.isa.Memory;
 import dev.lockstep.mncore2.isa.MvWord;

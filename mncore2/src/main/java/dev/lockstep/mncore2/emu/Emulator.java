@@ -1,5 +1,6 @@
 package dev.lockstep.mncore2.emu;
 
+import dev.lockstep.core.InputException;
 import dev.lockstep.core.Traceable;
 import dev.lockstep.mncore2.isa.Chip;
 import dev.lockstep.mncore2.isa.DebugGet;

@@ -3,6 +3,7 @@ package dev.lockstep.mncore2.isa;
 import dev.lockstep.core.BitField;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.Diagnostics;
+import dev.lockstep.core.InputException;
 import java.util.Locale;
 
 /** The two forms of PE words. */

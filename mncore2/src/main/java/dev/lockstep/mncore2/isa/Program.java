@@ -1,5 +1,6 @@
 package dev.lockstep.mncore2.isa;
 
+import dev.lockstep.core.InputException;
 import dev.lockstep.core.Source;
 import dev.lockstep.core.Span;
 import java.io.IOException;

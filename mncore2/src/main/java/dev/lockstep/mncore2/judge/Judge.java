@@ -1,6 +1,7 @@
 package dev.lockstep.mncore2.judge;
 
 import dev.lockstep.core.Diagnostics;
+import dev.lockstep.core.InputException;
 import dev.lockstep.core.Source;
 import dev.lockstep.mncore2.asm.Assembler;
 import dev.lockstep.mncore2.emu.DumpLine;

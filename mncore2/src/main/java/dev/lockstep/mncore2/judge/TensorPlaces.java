@@ -1,5 +1,6 @@
 package dev.lockstep.mncore2.judge;
 
+import dev.lockstep.core.InputException;
 import dev.lockstep.core.Source;
 import dev.lockstep.mncore2.isa.DebugGet;
 import dev.lockstep.mncore2.isa.DebugRange;

@@ -1,5 +1,6 @@
 package dev.lockstep.mncore2.tensor;
 
+import dev.lockstep.core.InputException;
 import dev.lockstep.core.Scalar;
 import dev.lockstep.core.Tensor;
 import java.math.BigDecimal;

@@ -1,5 +1,6 @@
 package dev.lockstep.studio.web;
 
+import dev.lockstep.core.InputException;
 import dev.lockstep.core.Source;
 import dev.lockstep.studio.debug.Build;
 import java.nio.file.Path;
