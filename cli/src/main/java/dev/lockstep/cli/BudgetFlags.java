@@ -22,29 +22,17 @@ public final class BudgetFlags {
 
   public static final List<Option> ALL = List.of(EFFORT, SEED, TIME);
 
+  private static final long MOST_EFFORT = 1_000_000_000_000L;
+
   private BudgetFlags() {}
 
   public static Budget budget(CommandLine line) {
-    long seed = number(line, SEED, 0);
-    if (!line.hasOption(TIME)) {
-      return Budget.effort(number(line, EFFORT, Budget.DEFAULT_EFFORT), seed);
-    }
-    if (line.hasOption(EFFORT)) {
+    if (line.hasOption(TIME) && line.hasOption(EFFORT)) {
       throw new UsageException("give --effort or --time, not both");
     }
-    String given = line.getOptionValue(TIME);
-    if (!given.matches("[0-9]{1,6}(\\.[0-9]+)?")) {
-      throw new UsageException("--time takes seconds, such as 10 or 0.5, not `" + given + "`");
-    }
-    return Budget.seconds(Double.parseDouble(given), seed);
-  }
-
-  private static long number(CommandLine line, Option option, long byDefault) {
-    String given = line.getOptionValue(option);
-    if (given != null && !given.matches("[0-9]{1,12}")) {
-      throw new UsageException(
-          Flags.spelling(option) + " takes a whole number from 0, not `" + given + "`");
-    }
-    return given == null ? byDefault : Long.parseLong(given);
+    long seed = Values.whole(line, SEED, 0, Long.MAX_VALUE, 0);
+    return line.hasOption(TIME)
+        ? Budget.seconds(Values.fromZero(line, TIME, 0), seed)
+        : Budget.effort(Values.whole(line, EFFORT, 0, MOST_EFFORT, Budget.DEFAULT_EFFORT), seed);
   }
 }

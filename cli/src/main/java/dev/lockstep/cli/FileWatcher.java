@@ -1,5 +1,6 @@
 package dev.lockstep.cli;
 
+import dev.lockstep.core.Progress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,11 +46,13 @@ public final class FileWatcher {
   public List<String> await() throws InterruptedException {
     List<String> before = reported;
     List<String> earlier;
-    do {
-      earlier = reported;
-      Thread.sleep(INTERVAL);
-      reported = stamps();
-    } while (reported.equals(before) || !reported.equals(earlier));
+    try (Progress _ = Progress.idle()) {
+      do {
+        earlier = reported;
+        Thread.sleep(INTERVAL);
+        reported = stamps();
+      } while (reported.equals(before) || !reported.equals(earlier));
+    }
     return IntStream.range(0, files.size())
         .filter(i -> !before.get(i).equals(reported.get(i)))
         .mapToObj(files::get)

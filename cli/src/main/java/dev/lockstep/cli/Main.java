@@ -1,6 +1,5 @@
 package dev.lockstep.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.cli.flow.FlowCommands;
@@ -11,9 +10,7 @@ import dev.lockstep.cli.showcase.ShowcaseCommand;
 import dev.lockstep.cli.studio.StudioCommands;
 import dev.lockstep.cli.vc4.Vc4Commands;
 import dev.lockstep.core.InputException;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
-import java.io.PrintWriter;
+import dev.lockstep.core.Progress;
 import java.nio.file.InvalidPathException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -57,15 +54,15 @@ public final class Main {
   public static void main(String[] args) {
     // Digits, decimal points and the case of letters are the same everywhere.
     Locale.setDefault(Locale.ROOT);
-    System.exit(run(args, standardTerminal()));
+    StandardStreams streams = new StandardStreams();
+    streams.showProgress();
+    int status = run(args, streams.terminal());
+    streams.show("");
+    System.exit(status);
   }
 
   public static Terminal standardTerminal() {
-    return new Terminal(System.in, writer(FileDescriptor.out), writer(FileDescriptor.err));
-  }
-
-  private static PrintWriter writer(FileDescriptor stream) {
-    return new PrintWriter(new FileOutputStream(stream), false, UTF_8);
+    return new StandardStreams().terminal();
   }
 
   /** Runs a command line, and returns its exit status. */
@@ -122,7 +119,7 @@ public final class Main {
       line = named.size() == 1 ? line : parse(List.of(command), args);
       validate(command.syntax(), line);
       json = line.hasOption(Flags.JSON);
-      return command.run(line, terminal) ? SUCCESS : REJECTED;
+      return perform(command, line, terminal) ? SUCCESS : REJECTED;
     } catch (ParseException | UsageException | InvalidPathException e) {
       terminal
           .err()
@@ -133,6 +130,16 @@ public final class Main {
         new Json().with(e.diagnostics()).print(terminal.out());
       }
       throw e;
+    }
+  }
+
+  private static boolean perform(Command command, CommandLine line, Terminal terminal) {
+    String output = Values.file(line, Flags.OUTPUT);
+    if (!output.equals(Terminal.STANDARD_STREAM)) {
+      Outputs.path(output, List.of());
+    }
+    try (Progress _ = Progress.of("working")) {
+      return command.run(line, terminal);
     }
   }
 
@@ -183,7 +190,7 @@ public final class Main {
       return owner;
     }
     return requireNonNull(
-        byTarget.get(Flags.choice(line, Flags.TARGET, byTarget.keySet().toArray(String[]::new))));
+        byTarget.get(Values.choice(line, Flags.TARGET, byTarget.keySet().toArray(String[]::new))));
   }
 
   private static void validate(Command.Syntax syntax, CommandLine line) {

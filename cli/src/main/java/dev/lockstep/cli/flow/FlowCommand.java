@@ -2,13 +2,15 @@ package dev.lockstep.cli.flow;
 
 import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
-import dev.lockstep.cli.ProgressBar;
+import dev.lockstep.cli.Outputs;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.UsageException;
+import dev.lockstep.cli.Values;
 import dev.lockstep.cli.kernel.KernelOptions;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
+import dev.lockstep.core.Progress;
 import dev.lockstep.core.Span;
 import dev.lockstep.flow.Checkpoint;
 import dev.lockstep.flow.Figures;
@@ -71,9 +73,9 @@ final class FlowCommand implements Command {
 
   @Override
   public boolean run(CommandLine line, Terminal terminal) {
-    long steps = Values.whole(line, STEPS, -1);
-    double tolerance = Values.positive(line, STEADY, steps < 0 ? Run.USUAL_TOLERANCE : 0);
-    double every = Values.positive(line, EVERY, USUAL_EVERY);
+    long steps = Values.whole(line, STEPS, 0, Long.MAX_VALUE, -1);
+    double tolerance = Values.aboveZero(line, STEADY, steps < 0 ? Run.USUAL_TOLERANCE : 0);
+    double every = Values.aboveZero(line, EVERY, USUAL_EVERY);
     checkFiles(line);
     try (Device device = KernelOptions.device(line, _ -> {});
         Flow flow = start(line, device, steps)) {
@@ -83,8 +85,8 @@ final class FlowCommand implements Command {
       if (line.hasOption(FlowFiles.FORCES) && !forces.hasObstacles()) {
         throw new UsageException("--forces needs a channel with obstacles, from --mask");
       }
-      try (ProgressBar bar = new ProgressBar(terminal)) {
-        proceed(line, flow, run, forces, every, bar);
+      try (Progress progress = Progress.of("warming up")) {
+        proceed(line, flow, run, forces, every, progress);
       }
       FlowFiles.writeFields(line, flow, terminal);
       FlowFiles.text(line, FlowFiles.FORCES, terminal, forces::write);
@@ -92,7 +94,7 @@ final class FlowCommand implements Command {
       if (line.hasOption(Flags.JSON)) {
         report.json().with("target", KernelOptions.target(line)).print(terminal.out());
       } else {
-        Values.summary(line, FlowFiles.TEXTS, terminal).append(report.text()).flush();
+        Outputs.summary(line, FlowFiles.TEXTS, terminal).append(report.text()).flush();
       }
     }
     return true;
@@ -103,14 +105,14 @@ final class FlowCommand implements Command {
     if (line.hasOption(EVERY) && !line.hasOption(FlowFiles.CHECKPOINT)) {
       throw new UsageException("--checkpoint-every needs --checkpoint");
     }
-    Values.checkOutputs(line, FlowFiles.ALL, Flags.all(line, SetupOptions.MASK), FlowFiles.TEXTS);
+    Outputs.check(line, FlowFiles.ALL, Values.all(line, SetupOptions.MASK), FlowFiles.TEXTS);
     List<Option> others =
         FlowFiles.ALL.stream().filter(option -> !option.equals(FlowFiles.CHECKPOINT)).toList();
-    Values.checkOutputs(line, others, Flags.all(line, RESUME), FlowFiles.TEXTS);
+    Outputs.check(line, others, Values.all(line, RESUME), FlowFiles.TEXTS);
   }
 
   private static Flow start(CommandLine line, Device device, long steps) {
-    String file = KernelOptions.last(line, RESUME);
+    String file = Values.last(line, RESUME);
     if (file == null) {
       return SetupOptions.kind(line).start(SetupOptions.setup(line), device, Tuning.BEST);
     }
@@ -132,8 +134,8 @@ final class FlowCommand implements Command {
   }
 
   private static void proceed(
-      CommandLine line, Flow flow, Run run, Forces forces, double every, ProgressBar bar) {
-    String checkpoint = KernelOptions.last(line, FlowFiles.CHECKPOINT);
+      CommandLine line, Flow flow, Run run, Forces forces, double every, Progress progress) {
+    String checkpoint = Values.last(line, FlowFiles.CHECKPOINT);
     long period = line.hasOption(FlowFiles.FORCES) ? forces.period() : Long.MAX_VALUE;
     double saved = 0;
     do {
@@ -145,7 +147,8 @@ final class FlowCommand implements Command {
         Checkpoint.write(Path.of(checkpoint), flow);
         saved = run.seconds();
       }
-      bar.show(run.done(), "step " + flow.steps() + ", " + Figures.brief(run.mlups()) + " MLUPS");
+      progress.at(run.done(), 1);
+      progress.say("step " + flow.steps() + ", " + Figures.brief(run.mlups()) + " MLUPS");
     } while (!run.isOver());
   }
 }

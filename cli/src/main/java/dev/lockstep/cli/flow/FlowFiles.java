@@ -2,7 +2,7 @@ package dev.lockstep.cli.flow;
 
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Terminal;
-import dev.lockstep.cli.kernel.KernelOptions;
+import dev.lockstep.cli.Values;
 import dev.lockstep.core.OutputFile;
 import dev.lockstep.flow.Flow;
 import dev.lockstep.flow.output.CentreLines;
@@ -58,7 +58,7 @@ final class FlowFiles {
   private FlowFiles() {}
 
   static void text(CommandLine line, Option option, Terminal terminal, OutputFile.Content content) {
-    String file = KernelOptions.last(line, option);
+    String file = Values.last(line, option);
     if (file != null) {
       terminal.write(file, List.of(), content);
     }
@@ -68,7 +68,7 @@ final class FlowFiles {
     text(line, CENTRELINES, terminal, out -> CentreLines.write(flow, out));
     FIELDS.forEach(
         (option, writer) -> {
-          String file = KernelOptions.last(line, option);
+          String file = Values.last(line, option);
           if (file != null) {
             writer.accept(Path.of(file), flow);
           }

@@ -2,7 +2,7 @@ package dev.lockstep.cli.flow;
 
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.UsageException;
-import dev.lockstep.cli.kernel.KernelOptions;
+import dev.lockstep.cli.Values;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Span;
@@ -14,6 +14,9 @@ import dev.lockstep.flow.cases.Case;
 import dev.lockstep.flow.cases.Mask;
 import dev.lockstep.flow.cases.Parameters;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 import org.jspecify.annotations.Nullable;
@@ -44,17 +47,19 @@ final class SetupOptions {
 
   static Setup setup(CommandLine line) {
     Case kind = kind(line);
-    double reynolds = Values.positive(line, RE, Parameters.USUAL_REYNOLDS);
-    double speed = Values.positive(line, SPEED, kind.speedFor(reynolds));
-    Collision collision = Values.choice(line, COLLISION, Collision.values(), Collision.BGK);
-    Precision precision = Values.choice(line, PRECISION, Precision.values(), Precision.SINGLE);
+    double reynolds = Values.aboveZero(line, RE, Parameters.USUAL_REYNOLDS);
+    double speed = Values.aboveZero(line, SPEED, kind.speedFor(reynolds));
+    Collision collision =
+        Values.choice(line, COLLISION, List.of(Collision.values()), Collision.BGK);
+    Precision precision =
+        Values.choice(line, PRECISION, List.of(Precision.values()), Precision.SINGLE);
     Mask mask = mask(line, kind);
     return kind.setUp(
         new Parameters(size(line, kind, mask), reynolds, speed, collision, precision), mask);
   }
 
   static @Nullable Mask mask(CommandLine line, Case kind) {
-    String file = KernelOptions.last(line, MASK);
+    String file = Values.last(line, MASK);
     if (file != null && kind != Case.CHANNEL) {
       throw new UsageException("--mask is for the channel");
     }
@@ -62,9 +67,9 @@ final class SetupOptions {
   }
 
   private static Size size(CommandLine line, Case kind, @Nullable Mask mask) {
-    String given = KernelOptions.last(line, SIZE);
+    String given = Values.last(line, SIZE);
     if (given != null) {
-      return Values.size(SIZE, given, length -> kind.heightFor(length, mask));
+      return size(SIZE, given, length -> kind.heightFor(length, mask));
     }
     if (mask == null) {
       throw new UsageException("--size is needed: the number of cells, as " + SIZE.getArgName());
@@ -72,26 +77,38 @@ final class SetupOptions {
     return mask.size();
   }
 
+  /** Reads one to three numbers; {@code height} gives the second from the first. */
+  static Size size(Option option, String given, IntUnaryOperator height) {
+    int[] cells =
+        Values.lengths(given, 3)
+            .filter(lengths -> IntStream.of(lengths).allMatch(length -> length > 0))
+            .orElseThrow(() -> Values.misuse(option, option.getArgName(), given));
+    return new Size(
+        cells[0],
+        cells.length > 1 ? cells[1] : height.applyAsInt(cells[0]),
+        cells.length > 2 ? cells[2] : 1);
+  }
+
   /** A resumed flow needs none of the options, but refuses those that it would not follow. */
   static void checkAgainst(CommandLine line, Setup saved, String file) {
     Case kind = kind(line);
     Mask mask = mask(line, kind);
-    String size = KernelOptions.last(line, SIZE);
-    Size wanted = size == null ? saved.size() : Values.size(SIZE, size, _ -> saved.size().y());
+    String size = Values.last(line, SIZE);
+    Size wanted = size == null ? saved.size() : size(SIZE, size, _ -> saved.size().y());
     same(file, "flow", saved.name(), kind.toString());
     same(file, "size", saved.size(), wanted);
-    same(file, "Reynolds number", saved.reynolds(), Values.positive(line, RE, saved.reynolds()));
-    same(file, "speed", saved.speed(), Values.positive(line, SPEED, saved.speed()));
+    same(file, "Reynolds number", saved.reynolds(), Values.aboveZero(line, RE, saved.reynolds()));
+    same(file, "speed", saved.speed(), Values.aboveZero(line, SPEED, saved.speed()));
     same(
         file,
         "collision",
         saved.collision(),
-        Values.choice(line, COLLISION, Collision.values(), saved.collision()));
+        Values.choice(line, COLLISION, List.of(Collision.values()), saved.collision()));
     same(
         file,
         "precision",
         saved.precision(),
-        Values.choice(line, PRECISION, Precision.values(), saved.precision()));
+        Values.choice(line, PRECISION, List.of(Precision.values()), saved.precision()));
     Parameters parameters =
         new Parameters(
             saved.size(), saved.reynolds(), saved.speed(), saved.collision(), saved.precision());

@@ -2,10 +2,11 @@ package dev.lockstep.cli.flow;
 
 import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
-import dev.lockstep.cli.ProgressBar;
+import dev.lockstep.cli.Outputs;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.UsageException;
+import dev.lockstep.cli.Values;
 import dev.lockstep.cli.kernel.KernelOptions;
 import dev.lockstep.cli.kernel.KernelSweepOptions;
 import dev.lockstep.core.Diagnostic;
@@ -86,21 +87,21 @@ final class SweepCommand implements Command {
     List<String> inputs =
         Stream.of(
                 flow.isPresent() ? List.<String>of() : List.of(operand),
-                Flags.all(line, COMPARE),
-                Flags.all(line, SetupOptions.MASK),
+                Values.all(line, COMPARE),
+                Values.all(line, SetupOptions.MASK),
                 KernelSweepOptions.files(line))
             .flatMap(List::stream)
             .toList();
-    Values.checkOutputs(line, List.of(CSV, RECORDS, PLOT), inputs, TEXTS);
+    Outputs.check(line, List.of(CSV, RECORDS, PLOT), inputs, TEXTS);
     if (isKernel && KernelSweepOptions.needsOwnProcess(line)) {
       return KernelSweepOptions.inOwnProcess(line, terminal);
     }
     List<Results> others =
-        Flags.all(line, COMPARE).stream().map(file -> read(file, terminal)).toList();
+        Values.all(line, COMPARE).stream().map(file -> read(file, terminal)).toList();
     PrintWriter summary =
         line.hasOption(Flags.JSON)
             ? new PrintWriter(Writer.nullWriter())
-            : Values.summary(line, TEXTS, terminal);
+            : Outputs.summary(line, TEXTS, terminal);
     Results results =
         (flow.isEmpty() && !isKernel)
             ? read(operand, terminal)
@@ -109,13 +110,12 @@ final class SweepCommand implements Command {
                     ? flowSweep(line, flow.get())
                     : KernelSweepOptions.subject(line, terminal),
                 line,
-                terminal,
                 summary);
     FlowFiles.text(line, CSV, terminal, out -> ResultsCsv.write(results, out));
     FlowFiles.text(line, RECORDS, terminal, out -> Records.write(results, out));
     List<Results> all = Stream.concat(Stream.of(results), others.stream()).toList();
     if (line.hasOption(PLOT)) {
-      SweepPlot.write(Path.of(Flags.all(line, PLOT).getLast()), all);
+      SweepPlot.write(Path.of(Values.all(line, PLOT).getLast()), all);
     }
     all.forEach(each -> summary.append(SweepReport.best(each)).flush());
     if (line.hasOption(Flags.JSON)) {
@@ -141,21 +141,10 @@ final class SweepCommand implements Command {
     return results;
   }
 
-  private static Results measure(
-      Subject subject, CommandLine line, Terminal terminal, PrintWriter summary) {
-    long samples = Values.whole(line, SAMPLES, USUAL_SAMPLES);
-    if (samples < 1 || samples > Sweep.MOST_SAMPLES) {
-      throw Values.misuse(SAMPLES, "a number from 1 to " + Sweep.MOST_SAMPLES, "" + samples);
-    }
-    Sweep sweep = new Sweep(subject, () -> KernelOptions.device(line, _ -> {}), (int) samples);
-    try (ProgressBar bar = new ProgressBar(terminal)) {
-      return sweep.run(
-          (trial, done) -> {
-            bar.erase();
-            summary.append(SweepReport.line(trial, subject.unit())).flush();
-            bar.show(done);
-          });
-    }
+  private static Results measure(Subject subject, CommandLine line, PrintWriter summary) {
+    int samples = (int) Values.whole(line, SAMPLES, 1, Sweep.MOST_SAMPLES, USUAL_SAMPLES);
+    return new Sweep(subject, () -> KernelOptions.device(line, _ -> {}), samples)
+        .run(trial -> summary.append(SweepReport.line(trial, subject.unit())).flush());
   }
 
   private static Subject flowSweep(CommandLine line, Case kind) {
@@ -168,17 +157,17 @@ final class SweepCommand implements Command {
     return new FlowSweep(
         kind,
         mask,
-        Values.choice(line, SetupOptions.COLLISION, Collision.values(), Collision.BGK),
+        Values.choice(line, SetupOptions.COLLISION, List.of(Collision.values()), Collision.BGK),
         list(
             line,
             SIZES,
             "32,64,128,256,512,1024,2048,4096",
-            text -> Values.size(SIZES, text, length -> kind.heightFor(length, mask))),
+            text -> SetupOptions.size(SIZES, text, length -> kind.heightFor(length, mask))),
         list(
             line,
             GROUPS,
             onDriver ? "32,64,128,256" : "1",
-            text -> Values.size(GROUPS, text, _ -> 1)),
+            text -> SetupOptions.size(GROUPS, text, _ -> 1)),
         list(
             line,
             PRECISIONS,
@@ -198,7 +187,7 @@ final class SweepCommand implements Command {
 
   private static <T> List<T> list(
       CommandLine line, Option option, String usual, Function<String, T> reader) {
-    String given = line.hasOption(option) ? String.join(",", Flags.all(line, option)) : usual;
+    String given = line.hasOption(option) ? String.join(",", Values.all(line, option)) : usual;
     return Stream.of(given.split(",", -1)).map(String::strip).map(reader).distinct().toList();
   }
 }

@@ -2,8 +2,10 @@ package dev.lockstep.cli.imagine;
 
 import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
+import dev.lockstep.cli.Outputs;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
+import dev.lockstep.cli.Values;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.OutputFile;
 import dev.lockstep.imagine.Imagine;
@@ -31,12 +33,12 @@ final class AsmCommand implements Command {
         Imagine.check(listing, ImagineCommands.machine(line)).stream()
             .map(Diagnostic::asWarning)
             .toList());
-    String file = line.getOptionValue(Flags.OUTPUT, Terminal.STANDARD_STREAM);
+    String file = Values.file(line, Flags.OUTPUT);
     if (file.equals(Terminal.STANDARD_STREAM)) {
       terminal.out().append(listing.text());
     } else {
       OutputFile.writeBytes(
-          Terminal.output(file, ImagineCommands.inputs(line)), out -> out.write(listing.bytes()));
+          Outputs.path(file, ImagineCommands.inputs(line)), out -> out.write(listing.bytes()));
     }
     return true;
   }

@@ -4,6 +4,7 @@ import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
+import dev.lockstep.cli.Values;
 import dev.lockstep.imagine.Imagine;
 import dev.lockstep.imagine.asm.Listing;
 import dev.lockstep.imagine.asm.Table;
@@ -28,10 +29,7 @@ final class DisasmCommand implements Command {
     Listing listing = ImagineCommands.read(line, terminal);
     String table = Table.of(listing);
     terminal.report(Imagine.unknownLines(listing));
-    terminal.write(
-        line.getOptionValue(Flags.OUTPUT, Terminal.STANDARD_STREAM),
-        line.getArgList(),
-        out -> out.write(table));
+    terminal.write(Values.file(line, Flags.OUTPUT), line.getArgList(), out -> out.write(table));
     return true;
   }
 }

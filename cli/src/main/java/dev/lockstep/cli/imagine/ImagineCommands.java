@@ -3,6 +3,7 @@ package dev.lockstep.cli.imagine;
 import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Terminal;
+import dev.lockstep.cli.Values;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Source;
 import dev.lockstep.imagine.asm.Listing;
@@ -36,13 +37,13 @@ public final class ImagineCommands {
 
   static Description machine(CommandLine line, UnaryOperator<Path> files) {
     return line.hasOption(MACHINE)
-        ? Description.read(Source.read(files.apply(Path.of(Flags.all(line, MACHINE).getLast()))))
+        ? Description.read(Source.read(files.apply(Path.of(Values.all(line, MACHINE).getLast()))))
         : Description.STANDARD;
   }
 
   /** Returns the files that a command reads, which no output may replace. */
   static List<String> inputs(CommandLine line) {
-    return Stream.concat(line.getArgList().stream(), Flags.all(line, MACHINE).stream()).toList();
+    return Stream.concat(line.getArgList().stream(), Values.all(line, MACHINE).stream()).toList();
   }
 
   /** Reads a command's file as bytes, so that its line ends are kept. */

@@ -5,6 +5,7 @@ import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.UsageException;
+import dev.lockstep.cli.Values;
 import dev.lockstep.imagine.asm.Spellings;
 import dev.lockstep.imagine.isa.Description;
 import dev.lockstep.imagine.isa.Opcode;
@@ -47,9 +48,7 @@ final class MachineCommand implements Command {
     }
     String text = lists.isEmpty() ? Description.STANDARD_TEXT : lists;
     terminal.write(
-        line.getOptionValue(Flags.OUTPUT, Terminal.STANDARD_STREAM),
-        ImagineCommands.inputs(line),
-        out -> out.write(text));
+        Values.file(line, Flags.OUTPUT), ImagineCommands.inputs(line), out -> out.write(text));
     return true;
   }
 

@@ -3,9 +3,11 @@ package dev.lockstep.cli.imagine;
 import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Json;
+import dev.lockstep.cli.Outputs;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.UsageException;
+import dev.lockstep.cli.Values;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.Tensor;
 import dev.lockstep.core.TensorFile;
@@ -60,7 +62,7 @@ public final class RunCommand implements Command {
 
   @Override
   public boolean run(CommandLine line, Terminal terminal) {
-    List<String[]> saves = Flags.pairs(line, SAVE);
+    List<String[]> saves = Values.pairs(line, SAVE);
     boolean printsData = checkSaves(saves, line);
     Listing listing = ImagineCommands.read(line, terminal);
     terminal.report(Imagine.unknownLines(listing));
@@ -85,13 +87,10 @@ public final class RunCommand implements Command {
 
   /** Makes a machine that is ready to run, with the options' files where {@code files} says. */
   public static Imagine load(Listing listing, CommandLine line, UnaryOperator<Path> files) {
-    String limit = line.getOptionValue(LIMIT, Long.toString(Simulator.DEFAULT_LIMIT));
-    if (!limit.matches("[1-9][0-9]{0,17}")) {
-      throw new UsageException("--max-cycles takes a whole number from 1, not `" + limit + "`");
-    }
+    long limit = Values.whole(line, LIMIT, 1, Long.MAX_VALUE, Simulator.DEFAULT_LIMIT);
     Imagine imagine = new Imagine(listing, ImagineCommands.machine(line, files));
-    imagine.simulator().limit(Long.parseLong(limit));
-    Flags.pairs(line, ARG).forEach(pair -> imagine.bind(pair[0], numbers(pair[1], files)));
+    imagine.simulator().limit(limit);
+    Values.pairs(line, ARG).forEach(pair -> imagine.bind(pair[0], numbers(pair[1], files)));
     return imagine;
   }
 
@@ -105,7 +104,7 @@ public final class RunCommand implements Command {
       if (save[1].equals(Terminal.STANDARD_STREAM)) {
         printsData = true;
       } else {
-        taken.add(Terminal.output(save[1], taken).toString());
+        taken.add(Outputs.path(save[1], taken).toString());
       }
     }
     if (printsData && line.hasOption(Flags.JSON)) {

@@ -7,6 +7,7 @@ import dev.lockstep.cli.Json;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.UsageException;
+import dev.lockstep.cli.Values;
 import dev.lockstep.cli.vc4.CompiledOutput;
 import dev.lockstep.compiler.Program;
 import dev.lockstep.compiler.ir.Arithmetic;
@@ -55,8 +56,8 @@ final class CompileCommand implements Command {
 
   @Override
   public boolean run(CommandLine line, Terminal terminal) {
-    String chosen = KernelOptions.last(line, KernelOptions.KERNEL);
-    String output = line.getOptionValue(Flags.OUTPUT, Terminal.STANDARD_STREAM);
+    String chosen = Values.last(line, KernelOptions.KERNEL);
+    String output = Values.file(line, Flags.OUTPUT);
     Grid grid = LaunchOptions.gridIfGiven(line);
     Map<String, String> texts = LaunchOptions.argumentTexts(line, ARG);
     Testcase testcase = testcase(line, terminal);
@@ -96,7 +97,7 @@ final class CompileCommand implements Command {
       boolean json = line.hasOption(Flags.JSON);
       if (!json || !output.equals(Terminal.STANDARD_STREAM)) {
         List<String> inputs = new ArrayList<>(line.getArgList());
-        inputs.addAll(Flags.all(line, TESTCASE));
+        inputs.addAll(Values.all(line, TESTCASE));
         if (device instanceof Vc4Device && !output.equals(Terminal.STANDARD_STREAM)) {
           CompiledOutput.write(kernels.size(), listing, output, inputs, terminal);
         } else {
@@ -113,7 +114,7 @@ final class CompileCommand implements Command {
   }
 
   static Packed solution(Program program, CommandLine line, Testcase testcase) {
-    String chosen = KernelOptions.last(line, KernelOptions.KERNEL);
+    String chosen = Values.last(line, KernelOptions.KERNEL);
     Map<String, String> texts = LaunchOptions.argumentTexts(line, ARG);
     Map<Integer, Long> numbers =
         texts.isEmpty()
@@ -134,7 +135,7 @@ final class CompileCommand implements Command {
   }
 
   private static @Nullable Testcase testcase(CommandLine line, Terminal terminal) {
-    String testcase = KernelOptions.last(line, TESTCASE);
+    String testcase = Values.last(line, TESTCASE);
     if (testcase != null && Targets.named(KernelOptions.target(line)) != Targets.MNCORE2) {
       throw new UsageException("--testcase needs --target mncore2");
     }

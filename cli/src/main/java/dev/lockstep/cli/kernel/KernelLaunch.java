@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.UsageException;
+import dev.lockstep.cli.Values;
 import dev.lockstep.compiler.Program;
 import dev.lockstep.compiler.ir.Parameter;
 import dev.lockstep.compiler.run.Grid;
@@ -65,7 +66,7 @@ public final class KernelLaunch {
     this.finder = finder;
     program = compile(source, line, finder);
     device = KernelOptions.device(line, printed::append);
-    kernel = device.build(program, KernelOptions.last(line, KernelOptions.KERNEL));
+    kernel = device.build(program, Values.last(line, KernelOptions.KERNEL));
     grid = LaunchOptions.gridIfGiven(line);
     texts = LaunchOptions.argumentTexts(line, ARG);
   }

@@ -3,6 +3,7 @@ package dev.lockstep.cli.kernel;
 import dev.lockstep.cli.BudgetFlags;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.UsageException;
+import dev.lockstep.cli.Values;
 import dev.lockstep.cli.imagine.ImagineCommands;
 import dev.lockstep.compiler.Program;
 import dev.lockstep.compiler.schedule.Budget;
@@ -17,7 +18,6 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
-import org.jspecify.annotations.Nullable;
 
 /** The options of every command that reads OpenCL C, and what they select. */
 public final class KernelOptions {
@@ -33,6 +33,8 @@ public final class KernelOptions {
   private static final Option INCLUDE =
       Flags.valued("I", null, "DIR", "look for included files in DIR");
   private static final Option DEFINE = Flags.valued("D", null, "NAME[=VALUE]", "define a macro");
+
+  private static final int MOST_QPUS = 12;
 
   private KernelOptions() {}
 
@@ -57,19 +59,14 @@ public final class KernelOptions {
     return Stream.concat(with(own).stream(), BudgetFlags.ALL.stream()).toList();
   }
 
-  /** Returns the last value of an option, or null. */
-  public static @Nullable String last(CommandLine line, Option option) {
-    return line.hasOption(option) ? Flags.all(line, option).getLast() : null;
-  }
-
   /** Returns what {@code -I} and {@code -D} say. */
   public static Program.Options compiler(CommandLine line) {
     return new Program.Options(
-        Flags.all(line, INCLUDE).stream().map(Path::of).toList(), Flags.all(line, DEFINE));
+        Values.all(line, INCLUDE).stream().map(Path::of).toList(), Values.all(line, DEFINE));
   }
 
   public static String target(CommandLine line) {
-    return Flags.choice(line, TARGET, Targets.spellings().toArray(String[]::new));
+    return Values.choice(line, TARGET, Targets.spellings().toArray(String[]::new));
   }
 
   public static boolean usesDriver(CommandLine line) {
@@ -95,15 +92,15 @@ public final class KernelOptions {
       return new ImagineDevice(
           ImagineCommands.machine(line), Objects.requireNonNullElse(budget, Budget.DEFAULT));
     }
-    String qpus = last(line, QPUS);
-    if (qpus == null) {
+    if (!line.hasOption(QPUS)) {
       return target.open(
-          new Targets.Settings(Flags.threads(line), printed, last(line, DEVICE), budget));
+          new Targets.Settings(Values.threads(line), printed, Values.last(line, DEVICE), budget));
     }
-    if (target != Targets.VC4 || !qpus.matches("[1-9]|1[0-2]")) {
-      throw new UsageException("--qpus needs --target vc4, and a number from 1 to 12");
+    if (target != Targets.VC4) {
+      throw new UsageException("--qpus needs --target vc4");
     }
     return new Vc4Device(
-        Integer.parseInt(qpus), Objects.requireNonNullElse(budget, Vc4Device.USUAL_BUDGET));
+        (int) Values.whole(line, QPUS, 1, MOST_QPUS, MOST_QPUS),
+        Objects.requireNonNullElse(budget, Vc4Device.USUAL_BUDGET));
   }
 }

@@ -3,6 +3,7 @@ package dev.lockstep.cli.kernel;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.UsageException;
+import dev.lockstep.cli.Values;
 import dev.lockstep.measure.sweep.KernelSweep;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +13,7 @@ import org.apache.commons.cli.Option;
 
 /** The options of {@code sweep} for a kernel, which are those of {@code run} with lists in them. */
 public final class KernelSweepOptions {
-  private static final String SIZES = "N[,N[,N]]";
+  private static final String SIZES = LaunchOptions.SIZES;
   private static final Option GLOBAL =
       Flags.valued(
           null,
@@ -56,10 +57,10 @@ public final class KernelSweepOptions {
     TimeLimit limit = TimeLimit.of(line);
     return new KernelSweep(
         terminal.read(line.getArgs()[0]),
-        KernelOptions.last(line, KernelOptions.KERNEL),
+        Values.last(line, KernelOptions.KERNEL),
         KernelOptions.compiler(line),
-        Flags.all(line, GLOBAL),
-        Flags.all(line, LOCAL),
+        Values.all(line, GLOBAL),
+        Values.all(line, LOCAL),
         (program, kernel) -> new NamedArguments(program, kernel, texts).values(),
         limit::run);
   }

@@ -2,6 +2,7 @@ package dev.lockstep.cli.kernel;
 
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.UsageException;
+import dev.lockstep.cli.Values;
 import dev.lockstep.compiler.run.Grid;
 import dev.lockstep.core.InputException;
 import java.util.LinkedHashMap;
@@ -48,20 +49,14 @@ final class LaunchOptions {
   }
 
   private static int[] sizes(CommandLine line, Option option) {
-    String text = Flags.all(line, option).getLast();
-    // A leading zero after a comma shows a thousands separator, as in 1,024.
-    if (!text.matches("[0-9]{1,18}([,x](0|[1-9][0-9]{0,17})){0,2}")) {
-      throw new UsageException(Flags.spelling(option) + " takes " + SIZES + ", not `" + text + "`");
-    }
-    return Stream.of(text.split("[,x]"))
-        .mapToInt(size -> Math.clamp(Long.parseLong(size), 0, Integer.MAX_VALUE))
-        .toArray();
+    String text = Values.all(line, option).getLast();
+    return Values.lengths(text, 3).orElseThrow(() -> Values.misuse(option, SIZES, text));
   }
 
   /** Returns the values of {@code --arg}, by name. */
   static Map<String, String> argumentTexts(CommandLine line, Option option) {
     Map<String, String> texts = new LinkedHashMap<>();
-    for (String[] pair : Flags.pairs(line, option)) {
+    for (String[] pair : Values.pairs(line, option)) {
       if (texts.put(pair[0], pair[1]) != null) {
         throw new UsageException("--arg " + pair[0] + " is given twice");
       }

@@ -2,6 +2,7 @@ package dev.lockstep.cli.kernel;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lockstep.cli.Values;
 import dev.lockstep.compiler.Program;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.ir.Parameter;
@@ -11,15 +12,16 @@ import dev.lockstep.compiler.tree.CType;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Spelling;
+import dev.lockstep.core.Tensor;
 import dev.lockstep.targets.Foreknown;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /** The arguments of a launch, made from the texts that {@code --arg} gives by name. */
 final class NamedArguments {
@@ -142,12 +144,12 @@ final class NamedArguments {
   }
 
   private ArrayArgument array(Parameter parameter, Layout layout, String text) {
-    if (text.matches(ZEROS + "[0-9]{1,18}([x,][0-9]{1,18}){0,14}")) {
-      int[] counts =
-          Stream.of(text.substring(ZEROS.length()).split("[x,]"))
-              .mapToInt(count -> Math.clamp(Long.parseLong(count), 0, Integer.MAX_VALUE))
-              .toArray();
-      return ArrayArgument.zeros(parameter, layout, counts);
+    Optional<int[]> counts =
+        text.startsWith(ZEROS)
+            ? Values.lengths(text.substring(ZEROS.length()), Tensor.MAX_RANK - 1)
+            : Optional.empty();
+    if (counts.isPresent()) {
+      return ArrayArgument.zeros(parameter, layout, counts.get());
     }
     if (!text.matches(FILE)) {
       throw misuse(parameter, "takes an array, not `" + text + "`");

@@ -3,18 +3,16 @@ package dev.lockstep.cli.kernel;
 import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Json;
+import dev.lockstep.cli.Outputs;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.UsageException;
+import dev.lockstep.cli.Values;
 import dev.lockstep.compiler.Program;
 import dev.lockstep.compiler.run.Grid;
-import dev.lockstep.core.InputException;
 import dev.lockstep.targets.CompiledKernel;
 import dev.lockstep.targets.Device;
 import dev.lockstep.targets.EmulatedDevice;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,8 +48,8 @@ final class RunCommand implements Command {
     Grid grid = LaunchOptions.grid(line);
     TimeLimit limit = TimeLimit.of(line);
     Map<String, String> texts = LaunchOptions.argumentTexts(line, ARG);
-    List<Flags.Binding> saves = saves(line, texts);
-    Flags.threads(line);
+    List<Values.Binding> saves = saves(line, texts);
+    Values.threads(line);
     if (KernelOptions.usesDriver(line) && !DriverProcess.isThisOne()) {
       return DriverProcess.run("run", line, terminal);
     }
@@ -63,7 +61,7 @@ final class RunCommand implements Command {
             line, json ? printed::append : text -> terminal.out().append(text).flush());
     Program program =
         Program.compile(terminal.read(line.getArgs()[0]), KernelOptions.compiler(line));
-    CompiledKernel kernel = device.build(program, KernelOptions.last(line, KernelOptions.KERNEL));
+    CompiledKernel kernel = device.build(program, Values.last(line, KernelOptions.KERNEL));
     NamedArguments arguments = new NamedArguments(program, kernel.signature(), texts);
     saves.forEach(save -> arguments.buffer(save.place()).checkSaving(save.file().toString()));
     double seconds =
@@ -107,7 +105,7 @@ final class RunCommand implements Command {
     return counts;
   }
 
-  private static Json describe(Flags.Binding save, NamedArguments arguments) {
+  private static Json describe(Values.Binding save, NamedArguments arguments) {
     return new Json()
         .with("name", save.place())
         .with("file", save.file())
@@ -115,10 +113,10 @@ final class RunCommand implements Command {
   }
 
   /** An array may replace the file that it came from, but no other input or output. */
-  private static List<Flags.Binding> saves(CommandLine line, Map<String, String> texts) {
-    List<Flags.Binding> saves = Flags.bindings(line, SAVE);
+  private static List<Values.Binding> saves(CommandLine line, Map<String, String> texts) {
+    List<Values.Binding> saves = Values.bindings(line, SAVE);
     List<String> taken = new ArrayList<>(line.getArgList());
-    for (Flags.Binding save : saves) {
+    for (Values.Binding save : saves) {
       String file = save.file().toString();
       if (file.equals(Terminal.STANDARD_STREAM)) {
         if (line.hasOption(Flags.JSON)) {
@@ -128,11 +126,8 @@ final class RunCommand implements Command {
       }
       Map<String, String> others = new LinkedHashMap<>(texts);
       others.remove(save.place());
-      Terminal.output(file, List.copyOf(others.values()));
-      Path folder = Terminal.output(file, taken).toAbsolutePath().getParent();
-      if (folder != null && !Files.isDirectory(folder)) {
-        throw InputException.ofFile(file, "write", new NoSuchFileException(file));
-      }
+      Outputs.path(file, List.copyOf(others.values()));
+      Outputs.path(file, taken);
       taken.add(file);
     }
     return saves;

@@ -1,9 +1,10 @@
 package dev.lockstep.cli.kernel;
 
 import dev.lockstep.cli.Flags;
-import dev.lockstep.cli.UsageException;
+import dev.lockstep.cli.Values;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.core.Diagnostic;
+import dev.lockstep.core.FloatText;
 import dev.lockstep.core.InputException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -16,8 +17,8 @@ import org.apache.commons.cli.Option;
  * Gives up on a kernel that runs too long. Neither generated code nor a driver can be interrupted,
  * so the kernel goes on until the process ends.
  */
-record TimeLimit(String seconds) {
-  private static final String DEFAULT = "60";
+record TimeLimit(double seconds) {
+  private static final int DEFAULT = 60;
   private static final long STACK_BYTES = 512L << 20;
 
   static final Option OPTION =
@@ -28,24 +29,21 @@ record TimeLimit(String seconds) {
           "stop the kernel after this, not " + DEFAULT + "; 0 is never");
 
   static TimeLimit of(CommandLine line) {
-    String given = KernelOptions.last(line, OPTION);
-    if (given != null && !given.matches("[0-9]{1,9}(\\.[0-9]{1,9})?")) {
-      throw new UsageException("--time-limit takes a number of seconds, not `" + given + "`");
-    }
-    return new TimeLimit(given == null ? DEFAULT : given);
+    return new TimeLimit(Values.fromZero(line, OPTION, DEFAULT));
   }
 
   /** Runs a launch, and returns the seconds that it took. */
   double run(Kernel.Signature kernel, Runnable launch) {
     long start = System.nanoTime();
-    long limit = Math.round(Double.parseDouble(seconds) * 1e9);
+    long limit = Math.round(seconds * 1e9);
     try {
       CompletableFuture.runAsync(launch, Thread.ofPlatform().daemon().stackSize(STACK_BYTES)::start)
           .orTimeout(limit == 0 ? Long.MAX_VALUE : limit, TimeUnit.NANOSECONDS)
           .join();
     } catch (CompletionException e) {
       if (e.getCause() instanceof TimeoutException) {
-        String message = "kernel '" + kernel.name() + "' did not finish in " + seconds + " s";
+        String message =
+            "kernel '" + kernel.name() + "' did not finish in " + FloatText.general(seconds) + " s";
         throw new InputException(
             Diagnostic.error(kernel.span(), "time-limit", message)
                 .withFix("look for an endless loop, or raise --time-limit; 0 is no limit"));

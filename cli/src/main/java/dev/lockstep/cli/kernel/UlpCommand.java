@@ -3,10 +3,11 @@ package dev.lockstep.cli.kernel;
 import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Json;
-import dev.lockstep.cli.ProgressBar;
+import dev.lockstep.cli.Outputs;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.UsageException;
+import dev.lockstep.cli.Values;
 import dev.lockstep.core.Spelling;
 import dev.lockstep.measure.ulp.Accuracy;
 import dev.lockstep.measure.ulp.ErrorPlot;
@@ -67,14 +68,13 @@ final class UlpCommand implements Command {
     Subject subject = subject(name, line, terminal);
     int samples = samples(line, subject);
     try (Device device = KernelOptions.device(line, _ -> {})) {
-      Ulp ulp = new Ulp(subject, device, Flags.threads(line));
-      Accuracy accuracy =
-          line.hasOption(EXHAUSTIVE) ? exhaustive(ulp, terminal) : ulp.sampled(samples);
+      Ulp ulp = new Ulp(subject, device, Values.threads(line));
+      Accuracy accuracy = line.hasOption(EXHAUSTIVE) ? ulp.exhaustive() : ulp.sampled(samples);
       String summary =
           String.format(
               Locale.ROOT,
               "%s in %s: at most %.4f ULP over %s%,d inputs",
-              line.getOptionValue(FUNCTION, name),
+              Values.text(line, FUNCTION, name),
               subject.precision().spelling(),
               accuracy.worst().error(),
               line.hasOption(EXHAUSTIVE) ? "all " : "a sample of ",
@@ -94,37 +94,31 @@ final class UlpCommand implements Command {
     return true;
   }
 
-  private static Accuracy exhaustive(Ulp ulp, Terminal terminal) {
-    try (ProgressBar bar = new ProgressBar(terminal)) {
-      return ulp.exhaustive(bar::show);
-    }
-  }
-
   private static @Nullable Path plot(CommandLine line) {
-    String file = KernelOptions.last(line, PLOT);
+    String file = Values.last(line, PLOT);
     if (file != null && !file.toLowerCase(Locale.ROOT).endsWith(".png")) {
       throw new UsageException("the plot's name must end in .png");
     }
-    return file == null ? null : Terminal.output(file, Flags.all(line, SOURCE));
+    return file == null ? null : Outputs.path(file, Values.all(line, SOURCE));
   }
 
   private static Subject subject(String name, CommandLine line, Terminal terminal) {
     Reference reference = References.of(name).orElseThrow(() -> unknown(name));
-    String source = KernelOptions.last(line, SOURCE);
+    String source = Values.last(line, SOURCE);
     if (source == null && line.hasOption(FUNCTION)) {
       throw new UsageException("--function needs --source");
     }
     if (source != null && line.hasOption(PRECISION)) {
       throw new UsageException("with --source, the function's type decides the precision");
     }
-    boolean single = Flags.choice(line, PRECISION, "single", "double").equals("single");
+    boolean single = Values.choice(line, PRECISION, "single", "double").equals("single");
     return source == null
         ? Subject.ofLibrary(name, single ? Precision.FLOAT : Precision.DOUBLE)
         : Subject.ofSource(
             reference,
             terminal.read(source),
             KernelOptions.compiler(line),
-            line.getOptionValue(FUNCTION, name));
+            Values.text(line, FUNCTION, name));
   }
 
   private static UsageException unknown(String name) {
@@ -140,16 +134,13 @@ final class UlpCommand implements Command {
 
   private static int samples(CommandLine line, Subject subject) {
     boolean single = subject.precision() == Precision.FLOAT;
-    String given = KernelOptions.last(line, SAMPLES);
+
     if (line.hasOption(EXHAUSTIVE)
-        && (given != null || !single || subject.reference().operands().count() > 1)) {
+        && (line.hasOption(SAMPLES) || !single || subject.reference().operands().count() > 1)) {
       throw new UsageException("--exhaustive is for a function of one float, without --samples");
     }
-    if (given != null && (!given.matches("[0-9]{1,9}") || Integer.parseInt(given) > MOST_SAMPLES)) {
-      throw new UsageException(
-          "--samples takes a whole number up to " + MOST_SAMPLES + ", not `" + given + "`");
-    }
-    return given != null ? Integer.parseInt(given) : single ? FLOAT_SAMPLES : DOUBLE_SAMPLES;
+    return (int)
+        Values.whole(line, SAMPLES, 0, MOST_SAMPLES, single ? FLOAT_SAMPLES : DOUBLE_SAMPLES);
   }
 
   private static List<Double> arguments(Subject subject, Sample sample) {

@@ -4,6 +4,7 @@ import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
+import dev.lockstep.cli.Values;
 import dev.lockstep.core.Diagnostics;
 import dev.lockstep.core.Source;
 import dev.lockstep.mncore2.asm.AsmReader;
@@ -35,9 +36,7 @@ final class AsmCommand implements Command {
             ? AsmReader.read(source)
             : Assembler.assemble(source, Assembler.Comments.DROP, new Diagnostics());
     terminal.write(
-        line.getOptionValue(Flags.OUTPUT, Terminal.STANDARD_STREAM),
-        line.getArgList(),
-        out -> program.writeAsm(mode, out));
+        Values.file(line, Flags.OUTPUT), line.getArgList(), out -> program.writeAsm(mode, out));
     return true;
   }
 }

@@ -4,6 +4,7 @@ import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
+import dev.lockstep.cli.Values;
 import dev.lockstep.mncore2.MnCore2;
 import dev.lockstep.mncore2.asm.Disassembly;
 import java.util.List;
@@ -28,9 +29,7 @@ final class DisasmCommand implements Command {
         Disassembly.of(MnCore2.program(terminal.read(line.getArgList().getFirst())));
     terminal.report(disassembly.warnings());
     terminal.write(
-        line.getOptionValue(Flags.OUTPUT, Terminal.STANDARD_STREAM),
-        line.getArgList(),
-        out -> out.append(disassembly.text()));
+        Values.file(line, Flags.OUTPUT), line.getArgList(), out -> out.append(disassembly.text()));
     return true;
   }
 }

@@ -2,6 +2,7 @@ package dev.lockstep.cli.mncore2;
 
 import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
+import dev.lockstep.cli.Values;
 import dev.lockstep.mncore2.emu.Emulator;
 import dev.lockstep.mncore2.isa.InstructionMode;
 import java.util.List;
@@ -32,7 +33,7 @@ public final class MnCore2Commands {
   private MnCore2Commands() {}
 
   static Emulator.Options emulatorOptions(CommandLine line) {
-    return new Emulator.Options(Flags.threads(line), true, line.hasOption(DIRTY));
+    return new Emulator.Options(Values.threads(line), true, line.hasOption(DIRTY));
   }
 
   static InstructionMode mode(CommandLine line, InstructionMode byDefault) {
@@ -40,6 +41,6 @@ public final class MnCore2Commands {
       return byDefault;
     }
     return InstructionMode.valueOf(
-        Flags.choice(line, MODE, "flat", "auto_stride").toUpperCase(Locale.ROOT));
+        Values.choice(line, MODE, "flat", "auto_stride").toUpperCase(Locale.ROOT));
   }
 }

@@ -6,6 +6,7 @@ import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Json;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
+import dev.lockstep.cli.Values;
 import dev.lockstep.core.Source;
 import dev.lockstep.mncore2.judge.Testcase;
 import dev.lockstep.targets.mncore2.opt.Shortened;
@@ -39,7 +40,7 @@ final class OptCommand implements Command {
   @Override
   public boolean run(CommandLine line, Terminal terminal) {
     List<String> inputs = new ArrayList<>(line.getArgList());
-    inputs.addAll(Flags.all(line, TESTCASE));
+    inputs.addAll(Values.all(line, TESTCASE));
     Testcase testcase =
         line.hasOption(TESTCASE)
             ? Testcase.parse(terminal.read(line.getOptionValue(TESTCASE)))
@@ -47,7 +48,7 @@ final class OptCommand implements Command {
     Source source = terminal.read(inputs.getFirst());
     Shortened result =
         Shortener.shorten(source, testcase, line.hasOption(CONTEST), BudgetFlags.budget(line));
-    String output = line.getOptionValue(Flags.OUTPUT, Terminal.STANDARD_STREAM);
+    String output = Values.file(line, Flags.OUTPUT);
     boolean json = line.hasOption(Flags.JSON);
     if (!json || !output.equals(Terminal.STANDARD_STREAM)) {
       terminal.write(output, inputs, out -> out.append(result.text()));

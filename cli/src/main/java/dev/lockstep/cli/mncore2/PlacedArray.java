@@ -1,6 +1,6 @@
 package dev.lockstep.cli.mncore2;
 
-import dev.lockstep.cli.Flags;
+import dev.lockstep.cli.Values;
 import dev.lockstep.core.Cursor;
 import dev.lockstep.core.Tensor;
 import dev.lockstep.core.TensorFile;
@@ -20,7 +20,7 @@ record PlacedArray(Placement placement, Tensor array) {
   /** Reads the arrays. A NumPy file's type stands for one that the layout leaves out. */
   static List<PlacedArray> read(CommandLine line, Option option) {
     List<PlacedArray> arrays = new ArrayList<>();
-    for (Flags.Binding binding : Flags.bindings(line, option)) {
+    for (Values.Binding binding : Values.bindings(line, option)) {
       Tensor array = TensorFile.read(binding.file());
       ElementType implied =
           TensorFile.isText(binding.file()) ? null : ElementType.of(array.scalar());
@@ -29,7 +29,7 @@ record PlacedArray(Placement placement, Tensor array) {
     return arrays;
   }
 
-  static Placement placement(Flags.Binding binding, @Nullable ElementType implied) {
+  static Placement placement(Values.Binding binding, @Nullable ElementType implied) {
     return Placement.parse(
         Cursor.over("<layout of " + binding.file() + ">", binding.place()), implied);
   }
@@ -37,7 +37,7 @@ record PlacedArray(Placement placement, Tensor array) {
   /** Returns the names of the files that some options give. */
   static List<String> files(CommandLine line, Option... options) {
     return Stream.of(options)
-        .flatMap(option -> Flags.bindings(line, option).stream())
+        .flatMap(option -> Values.bindings(line, option).stream())
         .map(binding -> binding.file().toString())
         .toList();
   }

@@ -2,9 +2,11 @@ package dev.lockstep.cli.mncore2;
 
 import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
+import dev.lockstep.cli.Outputs;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.UsageException;
+import dev.lockstep.cli.Values;
 import dev.lockstep.core.TensorFile;
 import dev.lockstep.mncore2.MnCore2;
 import dev.lockstep.mncore2.isa.Program;
@@ -46,7 +48,7 @@ final class RunCommand implements Command {
   @Override
   public boolean run(CommandLine line, Terminal terminal) {
     MnCore2 chip = new MnCore2(MnCore2Commands.emulatorOptions(line));
-    for (String tag : Flags.all(line, SIGNAL)) {
+    for (String tag : Values.all(line, SIGNAL)) {
       if (!tag.matches("i(?!00)\\p{XDigit}{2}")) {
         throw new UsageException("--signal takes a tag from i01 to iff, not `" + tag + "`");
       }
@@ -54,19 +56,16 @@ final class RunCommand implements Command {
     }
     List<String> files = new ArrayList<>(line.getArgList());
     Map<Path, Placement> saves = new LinkedHashMap<>();
-    for (Flags.Binding save : Flags.bindings(line, SAVE)) {
+    for (Values.Binding save : Values.bindings(line, SAVE)) {
       TensorFile.isText(save.file());
-      saves.put(Terminal.output(save.file().toString(), files), PlacedArray.placement(save, null));
+      saves.put(Outputs.path(save.file().toString(), files), PlacedArray.placement(save, null));
       files.add(save.file().toString());
     }
     files.addAll(PlacedArray.files(line, LOAD));
     List<Program> programs =
         line.getArgList().stream().map(terminal::read).map(MnCore2::program).toList();
     PlacedArray.read(line, LOAD).forEach(load -> chip.load(load.placement(), load.array()));
-    terminal.write(
-        line.getOptionValue(DUMP, Terminal.STANDARD_STREAM),
-        files,
-        out -> run(chip, programs, out));
+    terminal.write(Values.file(line, DUMP), files, out -> run(chip, programs, out));
     saves.forEach((file, placement) -> TensorFile.write(file, chip.read(placement)));
     return true;
   }

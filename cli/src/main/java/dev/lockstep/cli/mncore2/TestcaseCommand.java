@@ -5,6 +5,7 @@ import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.UsageException;
+import dev.lockstep.cli.Values;
 import dev.lockstep.mncore2.judge.TestcaseWriter;
 import dev.lockstep.mncore2.judge.Tolerance;
 import java.util.List;
@@ -38,24 +39,16 @@ final class TestcaseCommand implements Command {
     if (!line.hasOption(OUT)) {
       throw new UsageException("a testcase needs at least one --out");
     }
-    Tolerance tolerance = new Tolerance(bound(line, ATOL), bound(line, RTOL));
+    Tolerance tolerance =
+        new Tolerance(Values.fromZero(line, ATOL, 0), Values.fromZero(line, RTOL, 0));
     TestcaseWriter testcase = new TestcaseWriter();
     PlacedArray.read(line, IN).forEach(input -> testcase.input(input.placement(), input.array()));
     PlacedArray.read(line, OUT)
         .forEach(output -> testcase.output(output.placement(), output.array(), tolerance));
     terminal.write(
-        line.getOptionValue(Flags.OUTPUT, Terminal.STANDARD_STREAM),
+        Values.file(line, Flags.OUTPUT),
         PlacedArray.files(line, IN, OUT),
         out -> out.append(testcase.text()));
     return true;
-  }
-
-  private static double bound(CommandLine line, Option option) {
-    String given = line.getOptionValue(option, "0");
-    if (!given.matches("(\\d{1,99}\\.?\\d*|\\.\\d+)([eE][-+]?\\d{1,2})?")) {
-      throw new UsageException(
-          "--" + option.getLongOpt() + " takes a number from 0, not `" + given + "`");
-    }
-    return Double.parseDouble(given);
   }
 }

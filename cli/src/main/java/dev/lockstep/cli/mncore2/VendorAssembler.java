@@ -4,6 +4,7 @@ import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
+import dev.lockstep.cli.Values;
 import dev.lockstep.core.Diagnostics;
 import dev.lockstep.core.Source;
 import dev.lockstep.mncore2.asm.AsmReader;
@@ -83,8 +84,8 @@ final class VendorAssembler implements Command {
   @Override
   public boolean run(CommandLine line, Terminal terminal) {
     InstructionMode mode = MnCore2Commands.mode(line, InstructionMode.AUTO_STRIDE);
-    Flags.choice(line, LL_MODE, "cold");
-    boolean words = Flags.choice(line, INPUT_TYPE, "vsm", "asm").equals("asm");
+    Values.choice(line, LL_MODE, "cold");
+    boolean words = Values.choice(line, INPUT_TYPE, "vsm", "asm").equals("asm");
     boolean hazardsOff = false;
     for (Option option : line.getOptions()) {
       hazardsOff = option.equals(HAZARDS_OFF) || (hazardsOff && !option.equals(HAZARDS_ON));
@@ -109,7 +110,7 @@ final class VendorAssembler implements Command {
               .toList());
     }
     terminal.write(
-        line.getOptionValue(OUTPUT, Terminal.STANDARD_STREAM),
+        Values.file(line, OUTPUT),
         line.getArgList(),
         line.hasOption(CSV)
             ? out -> WordTable.write(program, mode, out)

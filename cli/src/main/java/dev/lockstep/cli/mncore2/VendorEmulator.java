@@ -4,6 +4,7 @@ import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
+import dev.lockstep.cli.Values;
 import dev.lockstep.mncore2.MnCore2;
 import dev.lockstep.mncore2.asm.AsmReader;
 import dev.lockstep.mncore2.isa.Program;
@@ -51,16 +52,16 @@ final class VendorEmulator implements Command {
 
   @Override
   public boolean run(CommandLine line, Terminal terminal) {
-    boolean numbered = Flags.choice(line, INIT, "unique", "zero").equals("unique");
+    boolean numbered = Values.choice(line, INIT, "unique", "zero").equals("unique");
     MnCore2 chip = new MnCore2(MnCore2Commands.emulatorOptions(line).withNumberedDram(numbered));
-    String input = line.getOptionValue(INPUT, Terminal.STANDARD_STREAM);
+    String input = Values.file(line, INPUT);
     Program program = AsmReader.read(terminal.read(input));
     Terminal dumping =
         line.hasOption(DUMP)
             ? terminal
             : new Terminal(terminal.in(), terminal.err(), terminal.err());
     dumping.write(
-        line.getOptionValue(DUMP, Terminal.STANDARD_STREAM),
+        Values.file(line, DUMP),
         List.of(input),
         out -> RunCommand.run(chip, List.of(program), out));
     return true;

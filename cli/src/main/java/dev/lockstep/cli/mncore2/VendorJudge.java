@@ -5,6 +5,7 @@ import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.UsageException;
+import dev.lockstep.cli.Values;
 import dev.lockstep.core.InputException;
 import dev.lockstep.mncore2.isa.InstructionMode;
 import dev.lockstep.mncore2.judge.Judge;
@@ -57,7 +58,7 @@ final class VendorJudge implements Command {
   public boolean run(CommandLine line, Terminal terminal) {
     requireOurs(line, ASSEMBLER, "assemble3");
     requireOurs(line, EMULATOR, VendorEmulator.NAME);
-    boolean lime = Flags.choice(line, DEVICE, "noto", "lime").equals("lime");
+    boolean lime = Values.choice(line, DEVICE, "noto", "lime").equals("lime");
     Judge judge =
         new Judge(
             MnCore2Commands.emulatorOptions(line).withNumberedDram(lime),

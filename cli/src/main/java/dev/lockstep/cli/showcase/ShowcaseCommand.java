@@ -5,6 +5,7 @@ import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Json;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
+import dev.lockstep.cli.Values;
 import dev.lockstep.measure.showcase.Exhibit;
 import dev.lockstep.measure.showcase.Pair;
 import dev.lockstep.targets.EmulatedDevice;
@@ -40,7 +41,7 @@ public final class ShowcaseCommand implements Command {
             : Path.of(line.getArgList().getFirst());
     List<String> targets = Targets.spellings();
     if (line.hasOption(TARGET)) {
-      targets = List.of(Flags.choice(line, TARGET, targets.toArray(String[]::new)));
+      targets = List.of(Values.choice(line, TARGET, targets.toArray(String[]::new)));
     }
     List<Pair> pairs = new ArrayList<>();
     for (Exhibit exhibit : Exhibit.values()) {

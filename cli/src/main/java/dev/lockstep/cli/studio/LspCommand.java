@@ -4,6 +4,7 @@ import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
+import dev.lockstep.core.Progress;
 import dev.lockstep.studio.lsp.Server;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -30,6 +31,8 @@ final class LspCommand implements Command {
   @Override
   public boolean run(CommandLine line, Terminal terminal) {
     // The protocol counts bytes, which the terminal's writer hides.
-    return Server.serve(terminal.in(), new FileOutputStream(FileDescriptor.out));
+    try (Progress _ = Progress.idle()) {
+      return Server.serve(terminal.in(), new FileOutputStream(FileDescriptor.out));
+    }
   }
 }

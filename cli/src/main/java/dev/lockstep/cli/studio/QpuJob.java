@@ -1,6 +1,7 @@
 package dev.lockstep.cli.studio;
 
 import dev.lockstep.cli.Flags;
+import dev.lockstep.cli.Values;
 import dev.lockstep.cli.vc4.Launch;
 import dev.lockstep.core.RawArray;
 import dev.lockstep.core.Scalar;
@@ -39,7 +40,7 @@ final class QpuJob {
 
   static Build build(Toolchain.Job job, CommandLine line) {
     List<String> folders =
-        Flags.all(line, INCLUDE).stream()
+        Values.all(line, INCLUDE).stream()
             .map(folder -> job.finder().apply(Path.of(folder)).toString())
             .toList();
     Assembly assembly =

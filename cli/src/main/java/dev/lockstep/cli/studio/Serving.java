@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.UsageException;
 import dev.lockstep.core.InputException;
+import dev.lockstep.core.Progress;
 import dev.lockstep.core.Source;
 import dev.lockstep.studio.web.Folder;
 import dev.lockstep.studio.web.Studio;
@@ -50,7 +51,8 @@ final class Serving {
     Folder folder = new Folder(file == null ? given : requireNonNull(file.getParent()));
     Studio.Start start =
         new Studio.Start(file == null ? null : String.valueOf(file.getFileName()), options);
-    try (Studio studio = new Studio(folder, start, new CommandLineToolchain(named), port)) {
+    try (Progress _ = Progress.idle();
+        Studio studio = new Studio(folder, start, new CommandLineToolchain(named), port)) {
       terminal.out().append(studio.url() + "\n").flush();
       terminal.err().append("The studio runs until you press Ctrl+C.\n").flush();
       if (opensBrowser) {

@@ -4,7 +4,7 @@ import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
-import dev.lockstep.cli.UsageException;
+import dev.lockstep.cli.Values;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.cli.CommandLine;
@@ -32,20 +32,13 @@ final class StudioCommand implements Command {
 
   @Override
   public boolean run(CommandLine line, Terminal terminal) {
-    String port = line.getOptionValue(PORT, "0");
-    if (!port.matches("[0-9]{1,5}") || Integer.parseInt(port) > LAST_PORT) {
-      throw new UsageException("--port takes a number up to " + LAST_PORT + ", not `" + port + "`");
-    }
+    int port = (int) Values.whole(line, PORT, 0, LAST_PORT, 0);
     List<String> operands = new ArrayList<>(line.getArgList());
     if (line.hasOption("target")) {
       operands.addAll(List.of("--target", line.getOptionValue("target")));
     }
     Serving.serve(
-        operands,
-        line.getOptionValue(TESTCASE),
-        Integer.parseInt(port),
-        !line.hasOption(NO_BROWSER),
-        terminal);
+        operands, Values.last(line, TESTCASE), port, !line.hasOption(NO_BROWSER), terminal);
     return true;
   }
 }

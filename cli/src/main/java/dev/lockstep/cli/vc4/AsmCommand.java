@@ -4,6 +4,7 @@ import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
+import dev.lockstep.cli.Values;
 import dev.lockstep.vc4.asm.Assembly;
 import dev.lockstep.vc4.asm.CText;
 import java.util.List;
@@ -28,7 +29,7 @@ final class AsmCommand implements Command {
 
   @Override
   public boolean run(CommandLine line, Terminal terminal) {
-    String file = line.getOptionValue(Flags.OUTPUT, Terminal.STANDARD_STREAM);
+    String file = Values.file(line, Flags.OUTPUT);
     OutputFormat format =
         file.equals(Terminal.STANDARD_STREAM) ? OutputFormat.HEX : OutputFormat.of(file);
     Assembly assembly = Vc4Commands.read(line, terminal);

@@ -4,6 +4,7 @@ import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
+import dev.lockstep.cli.Values;
 import dev.lockstep.vc4.asm.Assembly;
 import dev.lockstep.vc4.asm.Disassembler;
 import dev.lockstep.vc4.asm.Disassembler.Comments;
@@ -44,7 +45,7 @@ final class DisasmCommand implements Command {
     Comments comments = line.hasOption(COMMENTS) ? Comments.WORDS : Comments.NONE;
     Disassembler disassembler = new Disassembler(!line.hasOption(LOOSE), true, true, comments, 0);
     terminal.write(
-        line.getOptionValue(Flags.OUTPUT, Terminal.STANDARD_STREAM),
+        Values.file(line, Flags.OUTPUT),
         line.getArgList(),
         out -> disassembler.write(assembly, out));
     return true;

@@ -4,6 +4,7 @@ import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Json;
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.UsageException;
+import dev.lockstep.cli.Values;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.Span;
 import dev.lockstep.vc4.asm.Assembly;
@@ -48,9 +49,9 @@ final class Emulation {
   Emulation(CommandLine line, Terminal terminal) {
     this.terminal = terminal;
     // One core is within every cap, but a bad value is still a mistake.
-    Flags.threads(line);
+    Values.threads(line);
     Emulator.Options options = Emulator.Options.DEFAULT;
-    for (String limit : Flags.all(line, LIMIT)) {
+    for (String limit : Values.all(line, LIMIT)) {
       options = options.withMaxInstructions(number(limit, "--max-instructions", Long.MAX_VALUE));
     }
     emulator = new Emulator(options);

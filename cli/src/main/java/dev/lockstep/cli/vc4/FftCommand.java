@@ -2,6 +2,7 @@ package dev.lockstep.cli.vc4;
 
 import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
+import dev.lockstep.cli.Outputs;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.UsageException;
@@ -50,7 +51,7 @@ final class FftCommand implements Command {
     if (name != null && !name.toLowerCase(Locale.ROOT).endsWith(".npy")) {
       throw new UsageException("the output's name must end in .npy");
     }
-    Path output = name == null ? null : Terminal.output(name, line.getArgList());
+    Path output = name == null ? null : Outputs.path(name, line.getArgList());
     Emulation emulation = new Emulation(line, terminal);
     Function<String, Program> shaders =
         shader ->

@@ -2,6 +2,7 @@ package dev.lockstep.cli.vc4;
 
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.UsageException;
+import dev.lockstep.cli.Values;
 import dev.lockstep.core.Scalar;
 import dev.lockstep.vc4.emu.Emulator;
 import dev.lockstep.vc4.isa.Chip;
@@ -36,18 +37,18 @@ public final class Launch {
 
   /** Reads the options. The files to load are where {@code finder} says. */
   public Launch(CommandLine line, UnaryOperator<Path> finder) {
-    uniforms = Flags.all(line, UNIFORMS).stream().map(Launch::uniforms).toList();
+    uniforms = Values.all(line, UNIFORMS).stream().map(Launch::uniforms).toList();
     if (uniforms.size() > Chip.QPUS) {
       throw new UsageException("there are only " + Chip.QPUS + " QPUs, one for each --uniforms");
     }
     loads =
-        Flags.bindings(line, LOAD).stream()
+        Values.bindings(line, LOAD).stream()
             .map(
                 load ->
                     MemoryFile.parse(
-                        new Flags.Binding(load.place(), finder.apply(load.file())), false))
+                        new Values.Binding(load.place(), finder.apply(load.file())), false))
             .toList();
-    saves = Flags.bindings(line, SAVE).stream().map(save -> MemoryFile.parse(save, true)).toList();
+    saves = Values.bindings(line, SAVE).stream().map(save -> MemoryFile.parse(save, true)).toList();
   }
 
   /** Fills memory and readies the QPUs. */

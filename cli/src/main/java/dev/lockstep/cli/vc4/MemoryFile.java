@@ -1,8 +1,8 @@
 package dev.lockstep.cli.vc4;
 
-import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.UsageException;
+import dev.lockstep.cli.Values;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.OutputFile;
@@ -35,7 +35,7 @@ record MemoryFile(int address, int bytes, @Nullable Scalar type, Path file) {
 
   private static final long LAST_ADDRESS = 0xffff_ffffL;
 
-  static MemoryFile parse(Flags.Binding binding, boolean saves) {
+  static MemoryFile parse(Values.Binding binding, boolean saves) {
     String[] parts = binding.place().split(":", -1);
     int numbers = saves ? 2 : 1;
     if (parts.length < numbers || parts.length > numbers + 1) {

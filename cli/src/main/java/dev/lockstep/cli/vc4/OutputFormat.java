@@ -1,5 +1,6 @@
 package dev.lockstep.cli.vc4;
 
+import dev.lockstep.cli.Outputs;
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.UsageException;
 import dev.lockstep.core.OutputFile;
@@ -42,7 +43,7 @@ enum OutputFormat {
   /** Refuses a place that this output cannot go to. */
   void checkPlace(String file, List<String> others) {
     if (!file.equals(Terminal.STANDARD_STREAM)) {
-      Terminal.output(file, others);
+      Outputs.path(file, others);
     } else if (this == BINARY || this == ELF) {
       throw new UsageException("binary output needs a file; /dev/stdout is one");
     }
@@ -55,7 +56,7 @@ enum OutputFormat {
           this == BINARY
               ? Programs.toBytes(assembly.program())
               : ElfObject.of(assembly, job.named() ? job.name() : null);
-      OutputFile.writeBytes(Terminal.output(file, inputs), stream -> stream.write(bytes));
+      OutputFile.writeBytes(Outputs.path(file, inputs), stream -> stream.write(bytes));
       return;
     }
     terminal.write(

@@ -2,6 +2,7 @@ package dev.lockstep.cli.vc4;
 
 import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
+import dev.lockstep.cli.Outputs;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.UsageException;
@@ -30,7 +31,7 @@ final class RunCommand implements Command {
     List<String> taken = new ArrayList<>(line.getArgList());
     for (MemoryFile save : launch.saves) {
       if (!save.isStream()) {
-        taken.add(Terminal.output(save.file().toString(), taken).toString());
+        taken.add(Outputs.path(save.file().toString(), taken).toString());
       } else if (line.hasOption(Flags.JSON)) {
         throw new UsageException("--json and --save cannot both have standard output");
       }

@@ -3,6 +3,7 @@ package dev.lockstep.cli.vc4;
 import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Terminal;
+import dev.lockstep.cli.Values;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.vc4.asm.Assembler;
 import dev.lockstep.vc4.asm.Assembly;
@@ -34,7 +35,7 @@ public final class Vc4Commands {
   private Vc4Commands() {}
 
   static Assembler assembler(CommandLine line) {
-    return new Assembler(new Includes(Flags.all(line, INCLUDE)), line.hasOption(PAIRED_LOADS));
+    return new Assembler(new Includes(Values.all(line, INCLUDE)), line.hasOption(PAIRED_LOADS));
   }
 
   /** Reads a command's file by its extension, or assembles standard input. */

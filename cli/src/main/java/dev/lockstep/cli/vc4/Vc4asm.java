@@ -5,6 +5,7 @@ import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.UsageException;
+import dev.lockstep.cli.Values;
 import dev.lockstep.core.Source;
 import dev.lockstep.vc4.asm.Assembler;
 import dev.lockstep.vc4.asm.Assembly;
@@ -69,7 +70,7 @@ final class Vc4asm implements Command {
     Map<OutputFormat, String> files = files(line);
     Assembler assembler = Vc4Commands.assembler(line);
     List<Source> sources = new ArrayList<>();
-    for (String name : Flags.all(line, FIRST)) {
+    for (String name : Values.all(line, FIRST)) {
       sources.add(assembler.includes().find(name));
     }
     for (String file : line.getArgList()) {
@@ -91,10 +92,10 @@ final class Vc4asm implements Command {
   private static Map<OutputFormat, String> files(CommandLine line) {
     Map<OutputFormat, String> files = new EnumMap<>(OutputFormat.class);
     List<String> taken = new ArrayList<>(line.getArgList());
-    taken.addAll(Flags.all(line, FIRST));
+    taken.addAll(Values.all(line, FIRST));
     for (Map.Entry<OutputFormat, Option> output : OUTPUTS.entrySet()) {
       if (line.hasOption(output.getValue())) {
-        String file = Flags.all(line, output.getValue()).getLast();
+        String file = Values.all(line, output.getValue()).getLast();
         output.getKey().checkPlace(file, taken);
         taken.add(file);
         files.put(output.getKey(), file);

@@ -5,6 +5,7 @@ import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.UsageException;
+import dev.lockstep.cli.Values;
 import dev.lockstep.core.InputException;
 import dev.lockstep.vc4.asm.Assembly;
 import dev.lockstep.vc4.asm.Disassembler;
@@ -76,7 +77,7 @@ final class Vc4dis implements Command {
                 line.getArgList().stream().map(file -> read(file, input, terminal)).toList()));
     Vc4Commands.warn(assembly, line, terminal);
     terminal.write(
-        line.getOptionValue(Flags.OUTPUT, Terminal.STANDARD_STREAM),
+        Values.file(line, Flags.OUTPUT),
         line.getArgList(),
         out -> disassembler.write(assembly, out));
     return true;
@@ -96,7 +97,7 @@ final class Vc4dis implements Command {
   }
 
   private static int base(CommandLine line) {
-    String given = line.getOptionValue(BASE, "0");
+    String given = Values.text(line, BASE, "0");
     boolean hex = given.startsWith("0x") || given.startsWith("0X");
     try {
       return Integer.parseUnsignedInt(hex ? given.substring(2) : given, hex ? 16 : 10);

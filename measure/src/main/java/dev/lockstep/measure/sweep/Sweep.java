@@ -2,11 +2,13 @@ package dev.lockstep.measure.sweep;
 
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
+import dev.lockstep.core.Progress;
 import dev.lockstep.core.Span;
 import dev.lockstep.targets.Device;
 import dev.lockstep.targets.EmulatedDevice;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
@@ -20,32 +22,32 @@ public record Sweep(Subject subject, Supplier<Device> devices, int samples) {
   /** A kernel that ran past its limit is still running, and would spoil all later timings. */
   private static final String FATAL_RULE = "time-limit";
 
-  /** Is told of each trial, and of the part of the sweep that is then done. */
-  public interface Listener {
-    void finished(Trial trial, double done);
-  }
-
   static InputException error(String rule, String message) {
     return new InputException(Diagnostic.error(Span.ofFile("<sweep>"), rule, message));
   }
 
   /**
-   * Runs it. A setting that cannot run is a trial with a failure.
+   * Runs it, and tells of each trial as it ends. A setting that cannot run is a trial with a
+   * failure.
    *
    * @throws InputException if none can
    */
-  public Results run(Listener listener) {
+  public Results run(Consumer<Trial> finished) {
     List<Setting> settings = subject.settings();
     List<Trial> trials = new ArrayList<>();
     List<InputException> failures = new ArrayList<>();
-    for (Setting setting : settings) {
-      trials.add(trial(setting, failures));
-      listener.finished(trials.getLast(), trials.size() / (settings.size() + 1.0));
+    try (Progress progress = Progress.of("timing")) {
+      for (Setting setting : settings) {
+        trials.add(trial(setting, failures));
+        finished.accept(trials.getLast());
+        progress.at(trials.size(), settings.size());
+      }
     }
     if (failures.size() == settings.size()) {
       throw failures.getFirst();
     }
-    try (Device device = open()) {
+    try (Progress _ = Progress.of("timing the memory");
+        Device device = open()) {
       return new Results(
           device.name(), subject.unit(), subject.kind(), Bandwidth.measure(device), trials);
     }

@@ -1,11 +1,11 @@
 package dev.lockstep.measure.ulp;
 
 import dev.lockstep.compiler.run.Grid;
+import dev.lockstep.core.Progress;
 import dev.lockstep.targets.CompiledKernel;
 import dev.lockstep.targets.Device;
 import java.util.Arrays;
 import java.util.concurrent.ForkJoinPool;
-import java.util.function.DoubleConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -53,34 +53,32 @@ public final class Ulp {
         });
   }
 
-  /**
-   * Measures a function of one float on all 2^32 arguments.
-   *
-   * @param progress is told the part that is done, from 0 to 1
-   */
-  public Accuracy exhaustive(DoubleConsumer progress) {
-    return over(0, FLOATS, sampled(SCOUTS).worst().error(), progress);
+  /** Measures a function of one float on all 2^32 arguments. */
+  public Accuracy exhaustive() {
+    return over(0, FLOATS, sampled(SCOUTS).worst().error());
   }
 
   /** Measures on the floats with the bits {@code from} up to {@code to}, in whole batches. */
-  Accuracy over(long from, long to, double known, DoubleConsumer progress) {
+  Accuracy over(long from, long to, double known) {
     Accuracy all = new Accuracy(Precision.FLOAT);
     float[] x = new float[BATCH];
     float[] results = new float[BATCH];
     int share = BATCH / PARTS;
-    for (long first = from; first < to; first += BATCH) {
-      for (int i = 0; i < BATCH; i++) {
-        x[i] = Float.intBitsToFloat((int) first + i);
+    try (Progress progress = Progress.of("trying every float")) {
+      for (long first = from; first < to; first += BATCH) {
+        for (int i = 0; i < BATCH; i++) {
+          x[i] = Float.intBitsToFloat((int) first + i);
+        }
+        kernel.launch(Grid.of(BATCH), x, x, results);
+        double worst = Math.max(known, all.worst().error());
+        all.addAll(
+            inParts(
+                part ->
+                    new Neighbours(subject.reference(), x, results)
+                        .within(domain)
+                        .judge(part * share, (part + 1) * share, worst)));
+        progress.at(first + BATCH - from, to - from);
       }
-      kernel.launch(Grid.of(BATCH), x, x, results);
-      double worst = Math.max(known, all.worst().error());
-      all.addAll(
-          inParts(
-              part ->
-                  new Neighbours(subject.reference(), x, results)
-                      .within(domain)
-                      .judge(part * share, (part + 1) * share, worst)));
-      progress.accept((double) (first + BATCH - from) / (to - from));
     }
     return all;
   }

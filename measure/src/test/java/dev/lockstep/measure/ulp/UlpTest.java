@@ -32,7 +32,7 @@ class UlpTest {
 
   private static Accuracy batch(Ulp ulp, float first, double known) {
     long bits = Integer.toUnsignedLong(Float.floatToIntBits(first));
-    return ulp.over(bits, bits + BATCH, known, _ -> {});
+    return ulp.over(bits, bits + BATCH, known);
   }
 
   @ParameterizedTest
