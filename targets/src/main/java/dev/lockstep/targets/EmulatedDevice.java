@@ -7,14 +7,17 @@ import java.util.SequencedMap;
 import java.util.function.Consumer;
 
 /** A machine that is emulated. It has its own arithmetic, and counts what its launches cost. */
-public interface EmulatedDevice extends Device {
+public abstract class EmulatedDevice implements Device {
+  private Consumer<Traceable> listener = _ -> {};
+  private Cost cost = Cost.NONE;
+
   /**
    * What launches took.
    *
    * @param cycles of the machine's clock
    * @param hostBytes what the host copied to and from the machine's memory
    */
-  record Cost(long cycles, long hostBytes) {
+  public record Cost(long cycles, long hostBytes) {
     public static final Cost NONE = new Cost(0, 0);
 
     public Cost plus(Cost other) {
@@ -23,16 +26,30 @@ public interface EmulatedDevice extends Device {
   }
 
   /** Returns the arithmetic under which the interpreter gives this machine's results. */
-  Arithmetic arithmetic();
+  public abstract Arithmetic arithmetic();
 
   /** Returns the cost of all launches so far. */
-  Cost cost();
+  public final Cost cost() {
+    return cost;
+  }
 
   /** Shows a listener the machine whenever its inputs and program are loaded, before it runs. */
-  void onLaunch(Consumer<Traceable> listener);
+  public final void onLaunch(Consumer<Traceable> other) {
+    listener = other;
+  }
+
+  /** Is called by the target's kernels with a machine that is about to run. */
+  public final void show(Traceable machine) {
+    listener.accept(machine);
+  }
+
+  /** Is called by the target's kernels with what a run has cost. */
+  public final void charge(Cost more) {
+    cost = cost.plus(more);
+  }
 
   /** Returns counts of all launches so far that only this machine has, by their JSON names. */
-  default SequencedMap<String, Number> counts() {
+  public SequencedMap<String, Number> counts() {
     return new LinkedHashMap<>();
   }
 }

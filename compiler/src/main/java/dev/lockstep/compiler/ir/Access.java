@@ -45,4 +45,14 @@ public record Access(
     return memory.bytes() >= cell.bytes()
         && offset.range().isWithin(0, (memory.bytes() - cell.bytes()) / unit);
   }
+
+  /** Returns how many offsets, from 0, keep it inside a memory of a size. */
+  public long places(long bytes) {
+    return Math.clamp(Math.floorDiv(bytes - cell.bytes(), unit) + 1, 0, Integer.MAX_VALUE);
+  }
+
+  /** Tells whether it is inside a memory of a size, when its offset has a value. */
+  public boolean isInside(long at, long bytes) {
+    return at >= 0 && at * unit <= bytes - cell.bytes();
+  }
 }

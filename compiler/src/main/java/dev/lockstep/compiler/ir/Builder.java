@@ -141,6 +141,13 @@ public final class Builder {
     return value;
   }
 
+  /** Returns a leaf of 32 bits that has a range, or the constant if the range holds only one. */
+  public Value bounded(Op op, int number, long low, long high) {
+    Value value = low >= high ? constant(Type.I32, low) : leaf(op, Type.I32, number);
+    value.narrow(Range.between(low, high));
+    return value;
+  }
+
   private int nextId() {
     spend(1);
     return values - 1;
@@ -178,6 +185,20 @@ public final class Builder {
 
   public Value select(Value condition, Value then, Value otherwise) {
     return apply(Op.SELECT, condition, then, otherwise);
+  }
+
+  /** Selects between two lists, value by value. */
+  public List<Value> select(Value condition, List<Value> then, List<Value> otherwise) {
+    List<Value> chosen = new ArrayList<>();
+    for (int i = 0; i < then.size(); i++) {
+      chosen.add(select(condition, then.get(i), otherwise.get(i)));
+    }
+    return chosen;
+  }
+
+  /** Returns a zero of the type of each of some values. */
+  public List<Value> zeros(List<Value> like) {
+    return like.stream().map(value -> constant(value.type(), 0)).toList();
   }
 
   public Value convert(Type to, Value value) {

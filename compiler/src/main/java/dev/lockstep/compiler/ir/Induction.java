@@ -15,9 +15,9 @@ final class Induction {
         Range first = loop.inputs().get(i).range();
         Range later = Comparisons.bounded(next, facts);
         carried.narrow(first.union(later));
-        if (next.op() == Op.ADD && next.inputs().contains(carried)) {
-          Range step = next.operand(next.operand(0) == carried ? 1 : 0).range();
-          carried.narrow(stepped(first, later, step, Range.of(carried.type())));
+        Value step = loop.step(i);
+        if (step != null) {
+          carried.narrow(stepped(first, later, step.range(), Range.of(carried.type())));
         }
       }
     }

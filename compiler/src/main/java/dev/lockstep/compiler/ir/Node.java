@@ -162,6 +162,16 @@ public sealed interface Node
       return List.of(body);
     }
 
+    /** Returns what each turn adds to a carried integer, if that is one value. */
+    public @Nullable Value step(int index) {
+      Value sum = next.get(index);
+      Value counter = carried.get(index);
+      if (sum.op() != Op.ADD || !sum.type().isInteger() || !sum.inputs().contains(counter)) {
+        return null;
+      }
+      return sum.operand(sum.operand(0) == counter ? 1 : 0);
+    }
+
     /** Tells whether a value is made inside it. */
     public boolean defines(Value value) {
       return value.depth() >= body.depth();

@@ -10,7 +10,6 @@ import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * Makes a kernel one straight line, for a machine that cannot branch. Both sides of a branch are
@@ -62,7 +61,7 @@ public class Flattening extends Rewriter {
                 super.node(node);
                 return get(node.results());
               },
-              () -> node.results().stream().map(old -> out.constant(old.type(), 0)).toList());
+              () -> out.zeros(node.results()));
       set(node.results(), results);
     }
   }
@@ -82,7 +81,7 @@ public class Flattening extends Rewriter {
       return region(condition.is(1) ? branch.then() : branch.otherwise());
     }
     List<Value> then = under(condition, branch.then());
-    return selected(condition, then, under(out.apply(Op.NOT, condition), branch.otherwise()));
+    return out.select(condition, then, under(out.apply(Op.NOT, condition), branch.otherwise()));
   }
 
   private List<Value> under(Value condition, Region region) {
@@ -91,12 +90,6 @@ public class Flattening extends Rewriter {
     List<Value> yields = region(region);
     guard = outer;
     return yields;
-  }
-
-  private List<Value> selected(Value condition, List<Value> then, List<Value> otherwise) {
-    return IntStream.range(0, then.size())
-        .mapToObj(i -> out.select(condition, then.get(i), otherwise.get(i)))
-        .toList();
   }
 
   @Override
@@ -113,12 +106,13 @@ public class Flattening extends Rewriter {
     List<Value> results = List.of();
     for (int turn = 0; !inside.is(0); turn++) {
       if (turn == MOST_TURNS || out.size() > MOST_VALUES) {
-        throw endless(loop, turn);
+        throw endless(
+            loop, turn == MOST_TURNS ? MOST_TURNS + " turns" : MOST_VALUES + " operations");
       }
       guard = out.apply(Op.AND, outer, inside);
       set(loop.carried(), carried);
       List<Value> yields = region(loop.body());
-      results = turn == 0 ? yields : selected(inside, yields, results);
+      results = turn == 0 ? yields : out.select(inside, yields, results);
       carried = get(loop.next());
       inside = out.apply(Op.AND, inside, get(loop.again()));
     }
@@ -126,8 +120,8 @@ public class Flattening extends Rewriter {
     return results;
   }
 
-  private static InputException endless(Node.Loop loop, int turns) {
-    String limit = turns == MOST_TURNS ? MOST_TURNS + " turns" : MOST_VALUES + " operations";
+  /** Refuses a loop that goes on beyond a limit. */
+  protected InputException endless(Node.Loop loop, String limit) {
     return new InputException(
         Diagnostic.error(
                 loop.span(),

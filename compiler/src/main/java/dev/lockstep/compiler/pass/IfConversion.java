@@ -7,7 +7,6 @@ import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Region;
 import dev.lockstep.compiler.ir.Value;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Replaces a cheap branch that has no effects by selections. */
 final class IfConversion extends Rewriter {
@@ -27,9 +26,7 @@ final class IfConversion extends Rewriter {
     }
     List<Value> then = region(branch.then());
     List<Value> otherwise = region(branch.otherwise());
-    return IntStream.range(0, then.size())
-        .mapToObj(i -> out.select(condition, then.get(i), otherwise.get(i)))
-        .toList();
+    return out.select(condition, then, otherwise);
   }
 
   /**

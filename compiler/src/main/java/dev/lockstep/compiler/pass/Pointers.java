@@ -139,7 +139,7 @@ final class Pointers extends Rewriter {
   private List<Value> access(Node node, Access place, List<Memory> candidates) {
     if (candidates.isEmpty()) {
       out.add(new Node.Check(out.truth(false), Faults.STRAY_POINTER, place.span()));
-      return node.results().stream().map(result -> out.constant(result.type(), 0)).toList();
+      return out.zeros(node.results());
     }
     Memory memory = candidates.getFirst();
     Value pointer = get(place.offset());

@@ -3,7 +3,6 @@ package dev.lockstep.compiler.pass;
 import dev.lockstep.compiler.ir.Arithmetic;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.ir.Op;
-import dev.lockstep.compiler.ir.Range;
 import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.compiler.run.Grid;
 import java.util.Map;
@@ -47,11 +46,8 @@ public final class Specialization extends Rewriter {
   }
 
   private Value id(Value old, int first, int count) {
-    if (count <= 1) {
-      return out.constant(old.type(), first);
-    }
-    Value id = super.leaf(old);
-    id.narrow(Range.between(first, first + count - 1L));
+    Value id = out.bounded(old.op(), old.number(), first, first + count - 1L);
+    id.narrow(old.range());
     return id;
   }
 }

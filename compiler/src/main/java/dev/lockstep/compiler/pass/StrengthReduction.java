@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Replaces the product of a loop's counter and a value from outside by a running sum. It is for
@@ -24,16 +23,6 @@ public final class StrengthReduction extends Rewriter {
 
   public StrengthReduction(Kernel kernel, Arithmetic arithmetic) {
     super(kernel, arithmetic);
-  }
-
-  /** Returns what each turn adds to a carried value, if that is one value. */
-  public static @Nullable Value step(Node.Loop loop, int index) {
-    Value next = loop.next().get(index);
-    Value carried = loop.carried().get(index);
-    if (next.op() != Op.ADD || !next.type().isInteger() || !next.inputs().contains(carried)) {
-      return null;
-    }
-    return next.operand(next.operand(0) == carried ? 1 : 0);
   }
 
   @Override
@@ -79,7 +68,7 @@ public final class StrengthReduction extends Rewriter {
     }
     for (int side = 0; side < 2; side++) {
       int index = loop.carried().indexOf(value.operand(side));
-      Value step = index < 0 ? null : step(loop, index);
+      Value step = index < 0 ? null : loop.step(index);
       Value factor = value.operand(1 - side);
       boolean isShift = factor.isConstant() && Long.bitCount(factor.bits()) == 1;
       if (step != null && !loop.defines(step) && !loop.defines(factor) && !isShift) {

@@ -9,13 +9,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Gives one memory to the parameters that a launch passes the same array for. */
 public class Twins extends Rewriter {
   private final Map<Memory, Memory> firsts = new HashMap<>();
 
   /** Takes what {@link #of} gives. */
-  protected Twins(Kernel kernel, Arithmetic arithmetic, List<Integer> twins) {
+  public Twins(Kernel kernel, Arithmetic arithmetic, List<Integer> twins) {
     super(kernel, arithmetic);
     List<Parameter> parameters = kernel.signature().parameters();
     for (int i = 0; i < parameters.size(); i++) {
@@ -36,6 +37,11 @@ public class Twins extends Rewriter {
       twins.add(twin);
     }
     return twins;
+  }
+
+  /** Returns the same for a launch whose arrays are all different ones. */
+  public static List<Integer> none(Kernel.Signature kernel) {
+    return IntStream.range(0, kernel.parameters().size()).boxed().toList();
   }
 
   @Override

@@ -25,6 +25,11 @@ public final class Faults {
     return at(place.span(), memory.space() == Space.ANY ? STRAY_POINTER : "accesses " + what, item);
   }
 
+  /** Returns the complaint of a check that an access is inside its memory. */
+  public static String outside(Access place) {
+    return "accesses '" + place.memory().name() + "' outside its bounds";
+  }
+
   /** Reports a {@link Node.Check} that fails. */
   public static InputException at(Span span, String complaint, String item) {
     return new InputException(Diagnostic.error(span, "out-of-bounds", item + " " + complaint));

@@ -112,10 +112,15 @@ public record Grid(int dimensions, int[] global, int[] local, int[] offset) {
 
   /** Chooses a work-group size if none is set: a part of a row. */
   public Grid withDefaultLocal() {
+    return withDefaultLocal(USUAL_GROUP);
+  }
+
+  /** Does the same, with at most some work-items in a group. */
+  public Grid withDefaultLocal(int most) {
     if (hasLocal()) {
       return this;
     }
-    int size = Math.clamp(global[0], 1, USUAL_GROUP);
+    int size = Math.clamp(global[0], 1, most);
     while (global[0] % size != 0) {
       size--;
     }
@@ -149,5 +154,19 @@ public record Grid(int dimensions, int[] global, int[] local, int[] offset) {
         + (dimensions == 1
             ? Integer.toString(ids[0])
             : Arrays.toString(Arrays.copyOf(ids, dimensions)).replace('[', '(').replace(']', ')'));
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Grid that
+        && dimensions == that.dimensions
+        && Arrays.equals(global, that.global)
+        && Arrays.equals(local, that.local)
+        && Arrays.equals(offset, that.offset);
+  }
+
+  @Override
+  public int hashCode() {
+    return Arrays.deepHashCode(new int[][] {global, local, offset});
   }
 }

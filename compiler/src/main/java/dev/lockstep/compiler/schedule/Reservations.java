@@ -6,17 +6,10 @@ public final class Reservations {
   private final Journal.Table users = journal.newTable();
   private final Journal.Table tokens = journal.newTable();
   private final int resources;
-  private final int period;
 
   /** Makes an empty table for resources that are numbered from 0. */
   public Reservations(int resources) {
-    this(resources, 0);
-  }
-
-  /** Makes a table in which times a period apart are the same, or with 0 a plain one. */
-  public Reservations(int resources, int period) {
     this.resources = resources;
-    this.period = period;
   }
 
   /** Returns the journal of all changes, in which a target may keep tables of its own. */
@@ -25,7 +18,7 @@ public final class Reservations {
   }
 
   private int cell(int resource, int time) {
-    return (period == 0 ? time : Math.floorMod(time, period)) * resources + resource;
+    return time * resources + resource;
   }
 
   public boolean isFree(int resource, int time) {

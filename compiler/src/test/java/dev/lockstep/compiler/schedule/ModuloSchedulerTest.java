@@ -3,9 +3,11 @@ package dev.lockstep.compiler.schedule;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockstep.compiler.schedule.DependenceGraph.Edge;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -38,9 +40,9 @@ class ModuloSchedulerTest {
     found.ifPresent(
         schedule -> {
           DependenceGraph graph = scheduler.graph();
-          Reservations table = new Reservations(UNITS, interval);
+          Set<Integer> taken = new HashSet<>();
           for (int i = 0; i < graph.size(); i++) {
-            assertThat(table.claim(schedule.alternative(i), schedule.time(i), Claim.EXCLUSIVE))
+            assertThat(taken.add(schedule.time(i) % interval * UNITS + schedule.alternative(i)))
                 .isTrue();
             for (Edge edge : graph.incoming(i)) {
               assertThat(schedule.time(i) + edge.distance() * interval - schedule.time(edge.from()))

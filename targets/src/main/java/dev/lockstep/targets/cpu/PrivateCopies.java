@@ -34,10 +34,10 @@ final class PrivateCopies extends Rewriter {
     }
     Access place = get(old);
     Memory memory = place.memory();
-    long last = Math.floorDiv(memory.bytes() - place.cell().bytes(), place.unit());
+
     out.add(
         new Node.Check(
-            out.apply(Op.ULT, place.offset(), Math.max(0, last + 1)),
+            out.apply(Op.ULT, place.offset(), place.places(memory.bytes())),
             "accesses '" + memory.name() + "' outside its " + memory.bytes() + " bytes",
             place.span()));
     Value item = storage.item(out);

@@ -1,8 +1,10 @@
 package dev.lockstep.targets.cpu;
 
+import dev.lockstep.compiler.ir.Arithmetic;
 import dev.lockstep.compiler.ir.Cell;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.ir.Node;
+import dev.lockstep.compiler.pass.Grouping;
 import dev.lockstep.compiler.pass.Groups;
 import dev.lockstep.compiler.pass.Shapes;
 import dev.lockstep.compiler.pass.Twins;
@@ -88,6 +90,16 @@ record Setting(
         needs.groups() ? List.of(rows[0], rows[1], rows[2]) : List.of(),
         lanes,
         (end >> usual) == 0 ? usual : Integer.SIZE - 2);
+  }
+
+  /** Returns a kernel that takes all this for granted. Its ids are by axis. */
+  Kernel appliedTo(Kernel kernel) {
+    return new Grouping(kernel, Arithmetic.IEEE, twins, group, (1L << idBits) - 1) {
+      @Override
+      protected int axis(int dimension) {
+        return swapped(dimension);
+      }
+    }.run();
   }
 
   boolean isGrouped() {

@@ -41,7 +41,7 @@ final class Variant {
     mode = options.mode();
     tiles = new Tile[options.threads()];
     Optimizer optimizer = CpuKernel.OPTIMIZER;
-    Kernel specialized = new Specializing(simplified, setting).run();
+    Kernel specialized = setting.appliedTo(simplified);
     Kernel indexed =
         optimizer.narrow(
             optimizer.reorder(setting.isGrouped() ? optimizer.simplify(specialized) : specialized));

@@ -8,12 +8,12 @@ import dev.lockstep.compiler.ir.Node;
 import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Type;
 import dev.lockstep.compiler.ir.Value;
+import dev.lockstep.compiler.pass.AddressCases;
 import dev.lockstep.compiler.pass.Rewriter;
-import java.util.HashMap;
+import dev.lockstep.compiler.pass.Substitution;
+import dev.lockstep.compiler.run.Faults;
+import dev.lockstep.targets.Refusals;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Makes every access one that the machine has. The scratchpad gets checked accesses to whole words.
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * with an access on each side.
  */
 final class Addressing extends Rewriter {
-  private static final int MOST_CHOICES = 4;
+
   private static final int WORD_SHIFT = 2;
 
   private final Survey survey;
@@ -43,62 +43,37 @@ final class Addressing extends Rewriter {
           node.results(),
           Preparation.isOnChip(place, survey)
               ? onChip(node, place)
-              : streamed(node, place, MOST_CHOICES));
+              : streamed(node, place, cases(place)));
     }
   }
 
-  private List<Value> streamed(Node node, Access place, int choices) {
-    if (survey.isPositional(place.offset())) {
-      return accessAt(node, place);
-    }
-    Value choice = choices == 0 ? null : choice(place.offset());
-    if (choice == null) {
-      throw Refusals.at(
-          place.span(),
-          "this address in '"
-              + place.memory().name()
-              + "' depends on data, and Imagine's streams are gathered before a kernel runs",
-          "compute it from ids and arguments, or index a private or constant array");
-    }
-    Function<Boolean, List<Value>> side =
-        truth ->
-            streamed(
-                node,
-                place.at(place.memory(), assuming(place.offset(), choice, truth, new HashMap<>())),
-                choices - 1);
-    return out.branch(choice, () -> side.apply(true), () -> side.apply(false));
+  private AddressCases.Case cases(Access place) {
+    return new AddressCases(new Substitution(out), value -> !survey.isPositional(value))
+        .of(place.offset())
+        .orElseThrow(
+            () ->
+                Refusals.at(
+                    place.span(),
+                    "this address in '"
+                        + place.memory().name()
+                        + "' depends on data, and Imagine's streams are gathered before a kernel runs",
+                    "compute it from ids and arguments, or index a private or constant array"));
   }
 
-  /** Finds a condition through which data enters a value. */
-  private @Nullable Value choice(Value value) {
-    Value part = value;
-    while (part != null && part.type() != Type.BOOL) {
-      part =
-          part.inputs().stream()
-              .filter(input -> !survey.isPositional(input))
-              .findFirst()
-              .orElse(null);
-    }
-    return part;
+  private List<Value> streamed(Node node, Access place, AddressCases.Case way) {
+    out.at(place.span());
+    return way.parts().isEmpty()
+        ? accessAt(node, place.at(place.memory(), way.offset()))
+        : oneOf(node, place, way.parts());
   }
 
-  private Value assuming(Value value, Value condition, boolean truth, Map<Value, Value> done) {
-    if (value == condition) {
-      return out.truth(truth);
-    }
-    if (value.inputs().isEmpty() || survey.isPositional(value)) {
-      return value;
-    }
-    Value known = done.get(value);
-    if (known == null) {
-      Value[] operands =
-          value.inputs().stream()
-              .map(input -> assuming(input, condition, truth, done))
-              .toArray(Value[]::new);
-      known = out.make(value.op(), value.type(), operands);
-      done.put(value, known);
-    }
-    return known;
+  /** The first part needs no test. */
+  private List<Value> oneOf(Node node, Access place, List<AddressCases.Case> parts) {
+    AddressCases.Case last = parts.getLast();
+    return out.branch(
+        parts.size() == 1 ? out.truth(true) : last.holds(),
+        () -> streamed(node, place, last),
+        () -> oneOf(node, place, parts.subList(0, parts.size() - 1)));
   }
 
   private List<Value> onChip(Node node, Access place) {
@@ -106,20 +81,10 @@ final class Addressing extends Rewriter {
     if (place.isSurelyInside()) {
       return inWords(node, place);
     }
-    Value isInside = out.apply(Op.ULT, place.offset(), places(place, memory.bytes()));
-    out.add(new Node.Check(isInside, outside(place), place.span()));
+    Value isInside = out.apply(Op.ULT, place.offset(), place.places(memory.bytes()));
+    out.add(new Node.Check(isInside, Faults.outside(place), place.span()));
     return inWords(
         node, place.at(memory, out.select(isInside, place.offset(), out.constant(Type.I32, 0))));
-  }
-
-  /** Returns how many offsets of an access are inside a memory of a size. */
-  static long places(Access place, long bytes) {
-    return Math.clamp(
-        Math.floorDiv(bytes - place.cell().bytes(), place.unit()) + 1, 0, Integer.MAX_VALUE);
-  }
-
-  static String outside(Access place) {
-    return "accesses '" + place.memory().name() + "' outside its bounds";
   }
 
   private List<Value> inWords(Node node, Access place) {

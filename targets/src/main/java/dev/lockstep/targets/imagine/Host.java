@@ -3,7 +3,6 @@ package dev.lockstep.targets.imagine;
 import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.compiler.ir.Access;
-import dev.lockstep.compiler.ir.Memory;
 import dev.lockstep.compiler.ir.Node;
 import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.compiler.run.Faults;
@@ -16,14 +15,13 @@ import dev.lockstep.imagine.emu.Simulator;
 import dev.lockstep.imagine.isa.Description;
 import dev.lockstep.imagine.isa.Setting;
 import dev.lockstep.targets.EmulatedDevice;
-import java.lang.foreign.MemorySegment;
+import dev.lockstep.targets.HostMemory;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -39,7 +37,7 @@ final class Host {
 
   private final Image image;
   private final Items items;
-  private final Function<Memory, MemorySegment> memories;
+  private final HostMemory memory;
   private final long first;
   private final int count;
   private final Map<Items.View, Positions> positions = new HashMap<>();
@@ -50,10 +48,10 @@ final class Host {
   private long bytes;
 
   /** Takes up to {@link #batch} iterations from a first one. */
-  Host(Image image, Function<Memory, MemorySegment> memories, long first) {
+  Host(Image image, HostMemory memory, long first) {
     this.image = image;
     this.items = image.work.items();
-    this.memories = memories;
+    this.memory = memory;
     this.first = first;
     int copies = image.pipeline.copies();
     count = Math.ceilDiv((int) Math.min(batch(image), items.iterations() - first), copies) * copies;
@@ -167,28 +165,21 @@ final class Host {
     }
     Channel.Traffic traffic = (Channel.Traffic) channel.content;
     Access place = traffic.place();
-    MemorySegment memory = memories.apply(place.memory());
+
     long[] offsets = at.of(place.offset());
     BitSet sure = traffic.isSpeculative() ? new BitSet() : at.where(traffic.conditions());
     int[] gathered = new int[offsets.length];
     for (int lane = 0; lane < offsets.length; lane++) {
-      if (Survey.isInside(place, offsets[lane], memory.byteSize())) {
-        gathered[lane] = (int) place.cell().read(memory, offsets[lane] * place.unit());
-      } else if (sure.get(lane)) {
+      if (sure.get(lane) && !memory.isInside(place, offsets[lane])) {
         throw outside(place, at, lane);
       }
+      gathered[lane] = (int) memory.read(place, offsets[lane]);
     }
     return gathered;
   }
 
   private InputException outside(Access place, Positions at, int lane) {
-    long offset = at.of(place.offset())[lane] * place.unit();
-    return Faults.outOfBounds(
-        place,
-        place.memory(),
-        offset,
-        memories.apply(place.memory()).byteSize(),
-        items.describe(at.lanes(), lane));
+    return memory.outOfBounds(place, at.of(place.offset())[lane], items.describe(at.lanes(), lane));
   }
 
   /** Stores an output, and reports the faults that only the clusters could tell. */
@@ -204,17 +195,17 @@ final class Host {
     } else if (channel.content instanceof Channel.Traffic traffic
         && (channel.isOutput || traffic.flag() != null)) {
       Access place = traffic.place();
-      MemorySegment memory = memories.apply(place.memory());
+
       long[] offsets = at.of(place.offset());
       int[] flags = words.get(traffic.flag());
       BitSet lanes = at.where(traffic.conditions());
       for (int lane = lanes.nextSetBit(0); lane >= 0; lane = lanes.nextSetBit(lane + 1)) {
         boolean isMade = flags == null || flags[lane] != 0;
-        if (isMade && !Survey.isInside(place, offsets[lane], memory.byteSize())) {
+        if (isMade && !memory.isInside(place, offsets[lane])) {
           throw outside(place, at, lane);
         }
         if (isMade && channel.isOutput) {
-          place.cell().write(memory, offsets[lane] * place.unit(), own[lane]);
+          memory.write(place, offsets[lane], own[lane]);
         }
       }
     }

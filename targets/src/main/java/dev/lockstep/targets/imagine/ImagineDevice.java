@@ -3,22 +3,19 @@ package dev.lockstep.targets.imagine;
 import dev.lockstep.compiler.Program;
 import dev.lockstep.compiler.ir.Arithmetic;
 import dev.lockstep.compiler.schedule.Budget;
-import dev.lockstep.core.Traceable;
 import dev.lockstep.imagine.isa.Description;
 import dev.lockstep.targets.EmulatedDevice;
 import java.util.LinkedHashMap;
 import java.util.SequencedMap;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs kernels on a simulated Imagine: a work-item on each cluster, in a software-pipelined loop.
+ * Its cost counts the clusters' cycles, and every word of every stream.
  */
-public final class ImagineDevice implements EmulatedDevice {
+public final class ImagineDevice extends EmulatedDevice {
   private final Description machine;
   private final Budget budget;
-  private Consumer<Traceable> listener = _ -> {};
-  private Cost cost = Cost.NONE;
   private @Nullable Pipeline latest;
 
   public ImagineDevice() {
@@ -45,17 +42,6 @@ public final class ImagineDevice implements EmulatedDevice {
     return ImagineArithmetic.INSTANCE;
   }
 
-  /** Counts the clusters' cycles, and every word of every stream. */
-  @Override
-  public Cost cost() {
-    return cost;
-  }
-
-  @Override
-  public void onLaunch(Consumer<Traceable> other) {
-    listener = other;
-  }
-
   /** Gives the latest launch's initiation interval and its bound, if its loop was pipelined. */
   @Override
   public SequencedMap<String, Number> counts() {
@@ -75,12 +61,7 @@ public final class ImagineDevice implements EmulatedDevice {
     return budget;
   }
 
-  Consumer<Traceable> listener() {
-    return listener;
-  }
-
-  void count(Cost more, Pipeline pipeline) {
-    cost = cost.plus(more);
+  void ran(Pipeline pipeline) {
     latest = pipeline;
   }
 }

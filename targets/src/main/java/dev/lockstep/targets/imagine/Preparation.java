@@ -6,15 +6,13 @@ import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.ir.Memory;
 import dev.lockstep.compiler.ir.Node;
 import dev.lockstep.compiler.ir.Space;
-import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.compiler.pass.Flattening;
 import dev.lockstep.compiler.pass.Optimizer;
-import dev.lockstep.compiler.pass.Twins;
 import dev.lockstep.compiler.pass.WordPairs;
-import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
-import dev.lockstep.targets.Foreknown;
-import java.util.List;
+import dev.lockstep.targets.Particulars;
+import dev.lockstep.targets.Refusals;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -28,18 +26,37 @@ final class Preparation {
   private static final Arithmetic ARITHMETIC = ImagineArithmetic.INSTANCE;
 
   /** Branches go in any case, and a loop that is written out can be pipelined. */
-  static final Optimizer OPTIMIZER = new Optimizer(ARITHMETIC, 64, 600);
+  private static final Optimizer OPTIMIZER = new Optimizer(ARITHMETIC, 64, 600);
+
+  private static final Map<Refusals.Statement, Refusals.Reason> LACKING =
+      Map.of(
+          Refusals.Statement.BARRIER,
+              new Refusals.Reason(
+                  "Imagine has no barriers: only eight work-items run at a time",
+                  "exchange values with sub_group_shuffle"),
+          Refusals.Statement.ATOMIC,
+              new Refusals.Reason(
+                  "Imagine has no atomics: a kernel sees only streams",
+                  "write a result for each work-item"),
+          Refusals.Statement.LOCAL_ACCESS,
+              new Refusals.Reason(
+                  "Imagine's clusters share no memory",
+                  "use a private array, and sub_group_shuffle"),
+          Refusals.Statement.PRINTF,
+              new Refusals.Reason("Imagine has no printf", "store the values in a buffer"));
 
   private Preparation() {}
 
-  /**
-   * Prepares a simplified kernel for a launch.
-   *
-   * @param twins as {@link Twins#of} gives them
-   */
-  static Kernel run(Kernel simplified, Foreknown launch, List<Integer> twins, Survey survey) {
-    Kernel kernel = new Twins(simplified, ARITHMETIC, twins) {}.run();
-    kernel = flatten(OPTIMIZER.simplify(launch.appliedTo(kernel, ARITHMETIC)), survey);
+  /** Simplifies a kernel for any launch, and refuses the statements that none could run. */
+  static Kernel simplified(Kernel lowered) {
+    Kernel kernel = OPTIMIZER.simplify(lowered);
+    Refusals.check(kernel, LACKING);
+    return kernel;
+  }
+
+  /** Prepares a simplified kernel for a launch. */
+  static Kernel run(Kernel simplified, Particulars launch, Survey survey) {
+    Kernel kernel = flatten(OPTIMIZER.simplify(launch.appliedTo(simplified, ARITHMETIC)), survey);
     kernel = OPTIMIZER.narrow(OPTIMIZER.reorder(OPTIMIZER.simplify(kernel)));
     kernel = ImagineArithmetic.EXPANSION.run(new WordPairs(kernel, ARITHMETIC).run(), ARITHMETIC);
     kernel = flatten(new Addressing(kernel, survey).run(), survey);
@@ -79,13 +96,11 @@ final class Preparation {
       }
 
       @Override
-      protected List<Value> loop(Node.Loop loop) {
-        try {
-          return super.loop(loop);
-        } catch (InputException e) {
-          Diagnostic cause = e.diagnostics().getFirst();
-          throw cause.rule().equals("target") ? Refusals.unbounded(cause.span()) : e;
-        }
+      protected InputException endless(Node.Loop loop, String limit) {
+        return Refusals.at(
+            loop.span(),
+            "a loop that moves through global memory is written out for Imagine's streams, and this one has no small bound",
+            "count its turns up to a constant or an argument, or bound its limit with __builtin_assume");
       }
     }.run();
   }

@@ -10,10 +10,12 @@ import dev.lockstep.compiler.ir.Node;
 import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Region;
 import dev.lockstep.compiler.ir.Value;
+import dev.lockstep.compiler.run.Faults;
 import dev.lockstep.core.Span;
 import dev.lockstep.imagine.isa.Description;
 import dev.lockstep.imagine.isa.Opcode;
 import dev.lockstep.imagine.isa.Setting;
+import dev.lockstep.targets.Refusals;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -257,9 +259,8 @@ final class Selection {
   private Task early(Access place, List<Value> conditions, List<Value> known, long bytes) {
     if (bytes >= 0 && survey.mayLeave(place, known, bytes)) {
       Task isInside =
-          out.apply(
-              Opcode.ULT, get(place.offset()), out.constant((int) Addressing.places(place, bytes)));
-      fail(Addressing.outside(place), isInside, guard(conditions));
+          out.apply(Opcode.ULT, get(place.offset()), out.constant((int) place.places(bytes)));
+      fail(Faults.outside(place), isInside, guard(conditions));
     }
     return out.atEntry(
         () -> out.stream(channel(new Channel.Traffic(place, known, null, true), false, view)));

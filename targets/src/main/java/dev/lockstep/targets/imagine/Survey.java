@@ -130,12 +130,8 @@ final class Survey {
         List.of(place.offset()),
         at -> {
           long[] offsets = at.of(place.offset());
-          return lane -> !isInside(place, offsets[lane], bytes);
+          return lane -> !place.isInside(offsets[lane], bytes);
         });
-  }
-
-  static boolean isInside(Access place, long offset, long bytes) {
-    return offset >= 0 && offset * place.unit() <= bytes - place.cell().bytes();
   }
 
   /** Tells whether the two accesses of one work-item may share a byte. */

@@ -7,7 +7,6 @@ import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.compiler.pass.Rewriter;
 import dev.lockstep.compiler.pass.Shapes;
-import dev.lockstep.compiler.pass.StrengthReduction;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -86,7 +85,7 @@ final class Lookahead extends Rewriter {
   private static Set<Value> counted(Node.Loop loop) {
     Set<Value> counted = new HashSet<>();
     for (int i = 0; i < loop.carried().size(); i++) {
-      Value step = StrengthReduction.step(loop, i);
+      Value step = loop.step(i);
       if (step != null && !loop.defines(step)) {
         counted.add(loop.carried().get(i));
       }

@@ -12,7 +12,6 @@ import dev.lockstep.compiler.ir.Type;
 import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.compiler.pass.Rewriter;
 import dev.lockstep.compiler.pass.Shapes;
-import dev.lockstep.compiler.pass.StrengthReduction;
 import dev.lockstep.core.Span;
 import dev.lockstep.vc4.isa.Chip;
 import java.util.ArrayList;
@@ -207,9 +206,7 @@ final class Masking extends Rewriter {
     List<Value> then = ifAny(out.apply(Op.AND, mask, condition), branch.then());
     List<Value> otherwise =
         ifAny(out.apply(Op.AND, mask, out.apply(Op.NOT, condition)), branch.otherwise());
-    return IntStream.range(0, then.size())
-        .mapToObj(i -> out.select(condition, then.get(i), otherwise.get(i)))
-        .toList();
+    return out.select(condition, then, otherwise);
   }
 
   /** Runs a region unless no lane needs it. What it yields means nothing in the other lanes. */
@@ -218,7 +215,7 @@ final class Masking extends Rewriter {
       return get(region.yields());
     }
     if (mask.isConstant()) {
-      return mask.is(1) ? under(mask, region) : zeros(region.yields());
+      return mask.is(1) ? under(mask, region) : out.zeros(region.yields());
     }
     Value any = Port.ANY.test(out, mask, span);
     Region taken = out.side(any, true, () -> under(mask, region));
@@ -229,10 +226,6 @@ final class Masking extends Rewriter {
     return out.join(any, taken, out.side(any, false, () -> others));
   }
 
-  private List<Value> zeros(List<Value> like) {
-    return like.stream().map(value -> out.constant(value.type(), 0)).toList();
-  }
-
   /** Lanes that leave early keep their results in further carried values, after their mask. */
   @Override
   protected List<Value> loop(Node.Loop loop) {
@@ -240,7 +233,7 @@ final class Masking extends Rewriter {
     int count = loop.carried().size();
     List<Value> first = get(loop.inputs());
     for (int i = 0; i < count; i++) {
-      Value step = StrengthReduction.step(loop, i);
+      Value step = loop.step(i);
       Value stride = stride(loop.inputs().get(i));
       if (step != null && isUniform(step) && stride != null) {
         strides.put(loop.carried().get(i), stride);
@@ -248,7 +241,7 @@ final class Masking extends Rewriter {
     }
     if (diverges) {
       first.add(lanes.mask());
-      first.addAll(zeros(loop.results()));
+      first.addAll(out.zeros(loop.results()));
     }
     return out.loop(
         first,

@@ -3,38 +3,18 @@ package dev.lockstep.targets.vc4;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.ir.Node;
 import dev.lockstep.compiler.ir.Op;
-import dev.lockstep.compiler.ir.Range;
 import dev.lockstep.compiler.ir.Type;
 import dev.lockstep.compiler.ir.Value;
-import dev.lockstep.compiler.pass.Twins;
+import dev.lockstep.compiler.pass.Grouping;
 import dev.lockstep.vc4.arith.Floats;
 
 /**
  * Puts a {@link Setting} into a kernel, and drops what a QPU does not do: checks of bounds, and
  * tests for NaN, which equals itself there.
  */
-final class Settling extends Twins {
-  private final Setting setting;
-
+final class Settling extends Grouping {
   Settling(Kernel kernel, Setting setting) {
-    super(kernel, Vc4Arithmetic.INSTANCE, setting.twins());
-    this.setting = setting;
-  }
-
-  @Override
-  protected Value leaf(Value old) {
-    return switch (old.op()) {
-      case LOCAL_SIZE -> out.constant(Type.I32, setting.group().get(old.number()));
-      case LOCAL_ID -> below(old, setting.group().get(old.number()));
-      case GLOBAL_ID, GROUP_ID, GLOBAL_SIZE, GLOBAL_OFFSET -> below(old, Setting.MAX_EXTENT);
-      default -> super.leaf(old);
-    };
-  }
-
-  private Value below(Value old, int bound) {
-    Value leaf = bound == 1 ? out.constant(Type.I32, 0) : super.leaf(old);
-    leaf.narrow(Range.between(0, bound - 1));
-    return leaf;
+    super(kernel, Vc4Arithmetic.INSTANCE, setting.twins(), setting.group(), Setting.MAX_EXTENT - 1);
   }
 
   @Override

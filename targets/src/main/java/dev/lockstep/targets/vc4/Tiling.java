@@ -140,9 +140,7 @@ final class Tiling {
   }
 
   private Value extent(Op op, int dimension) {
-    Value leaf = out.leaf(op, Type.I32, dimension);
-    leaf.narrow(Range.between(0, Setting.MAX_EXTENT - 1));
-    return leaf;
+    return out.bounded(op, dimension, 0, Setting.MAX_EXTENT - 1);
   }
 
   private Value end(int dimension) {

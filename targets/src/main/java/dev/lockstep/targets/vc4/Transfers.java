@@ -8,7 +8,6 @@ import dev.lockstep.compiler.ir.Builder;
 import dev.lockstep.compiler.ir.Cell;
 import dev.lockstep.compiler.ir.Memory;
 import dev.lockstep.compiler.ir.Op;
-import dev.lockstep.compiler.ir.Range;
 import dev.lockstep.compiler.ir.Type;
 import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.core.Span;
@@ -76,9 +75,7 @@ final class Transfers {
   }
 
   static Value lane(Builder out) {
-    Value lane = out.leaf(Op.LOCAL_ID, Type.I32, 0);
-    lane.narrow(Range.between(0, Chip.LANES - 1));
-    return lane;
+    return out.bounded(Op.LOCAL_ID, 0, 0, Chip.LANES - 1);
   }
 
   private void at(Reach reach) {

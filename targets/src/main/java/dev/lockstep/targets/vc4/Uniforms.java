@@ -4,7 +4,6 @@ import dev.lockstep.compiler.ir.Builder;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Parameter;
-import dev.lockstep.compiler.ir.Range;
 import dev.lockstep.compiler.ir.Type;
 import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.compiler.pass.WordPairs;
@@ -28,11 +27,9 @@ final class Uniforms {
   private Uniforms() {}
 
   static Value leaf(Builder out, int number) {
-    Value leaf = out.leaf(Op.ARGUMENT, Type.I32, number);
-    if (number == QPU) {
-      leaf.narrow(Range.between(0, Chip.QPUS - 1));
-    }
-    return leaf;
+    return number == QPU
+        ? out.bounded(Op.ARGUMENT, QPU, 0, Chip.QPUS - 1)
+        : out.leaf(Op.ARGUMENT, Type.I32, number);
   }
 
   /** Returns the number of a parameter's second word, as {@link WordPairs} has it. */

@@ -2,7 +2,6 @@ package dev.lockstep.targets.vc4;
 
 import dev.lockstep.compiler.ir.Arithmetic;
 import dev.lockstep.compiler.schedule.Budget;
-import dev.lockstep.core.Traceable;
 import dev.lockstep.targets.CompiledKernel;
 import dev.lockstep.targets.EmulatedDevice;
 import dev.lockstep.vc4.VideoCore4;
@@ -13,21 +12,18 @@ import dev.lockstep.vc4.timing.Timing;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.SequencedMap;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Target {@code vc4}: compiles kernels for the QPUs of a VideoCore IV, and runs them on its
  * emulator with the timing model of a Raspberry Pi 1. See docs/vc4-compiler.md.
  */
-public final class Vc4Device implements EmulatedDevice {
+public final class Vc4Device extends EmulatedDevice {
   /** A short search, since the first schedules of such small blocks are mostly the best. */
   public static final Budget USUAL_BUDGET = Budget.effort(1, 0);
 
   private final int qpus;
   private final Budget budget;
-  private Consumer<Traceable> listener = _ -> {};
-  private Cost cost = Cost.NONE;
   private final SequencedMap<String, Number> counts = new LinkedHashMap<>();
 
   /** Uses from 1 to 12 QPUs, and a budget for the scheduler's search in each kernel. */
@@ -55,26 +51,16 @@ public final class Vc4Device implements EmulatedDevice {
   }
 
   @Override
-  public Cost cost() {
-    return cost;
-  }
-
-  @Override
-  public void onLaunch(Consumer<Traceable> watcher) {
-    listener = watcher;
-  }
-
-  @Override
   public SequencedMap<String, Number> counts() {
     return new LinkedHashMap<>(counts);
   }
 
   /** Runs a machine that is ready. The ARM shares its memory, so the host moves nothing. */
   void run(VideoCore4 machine, Timing timing) {
-    listener.accept(machine);
+    show(machine);
     machine.run();
     Profile profile = timing.profile();
-    cost = cost.plus(new Cost(profile.cycles(), 0));
+    charge(new Cost(profile.cycles(), 0));
     count("instructions", machine.emulator().executed());
     for (Stall cause : Stall.values()) {
       count(

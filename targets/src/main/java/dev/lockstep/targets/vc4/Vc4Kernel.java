@@ -2,7 +2,6 @@ package dev.lockstep.targets.vc4;
 
 import dev.lockstep.compiler.Program;
 import dev.lockstep.compiler.ir.Kernel;
-import dev.lockstep.compiler.ir.Node;
 import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Parameter;
 import dev.lockstep.compiler.pass.Groups;
@@ -16,6 +15,7 @@ import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.targets.CompiledKernel;
 import dev.lockstep.targets.Foreknown;
+import dev.lockstep.targets.Refusals;
 import dev.lockstep.vc4.VideoCore4;
 import dev.lockstep.vc4.emu.Memory;
 import dev.lockstep.vc4.isa.Chip;
@@ -31,6 +31,11 @@ import java.util.stream.IntStream;
 
 /** A kernel for the QPUs, and the host's side of its launches. It has code for each setting. */
 final class Vc4Kernel implements CompiledKernel {
+  private static final Refusals.Reason NO_PRINTF =
+      new Refusals.Reason(
+          "a QPU cannot call printf",
+          "write the values to an array, or try the kernel on --target cpu");
+
   private final Vc4Device device;
   private final Kernel kernel;
   private final int qpus;
@@ -40,16 +45,15 @@ final class Vc4Kernel implements CompiledKernel {
 
   Vc4Kernel(Vc4Device device, Kernel lowered, int qpus, Budget budget) {
     this.device = device;
-    this.kernel = Program.deeply(() -> Shader.OPTIMIZER.simplify(lowered));
+    this.kernel =
+        Program.deeply(
+            () -> {
+              Kernel simplified = Shader.OPTIMIZER.simplify(lowered);
+              Refusals.check(simplified, Map.of(Refusals.Statement.PRINTF, NO_PRINTF));
+              return simplified;
+            });
     this.qpus = qpus;
     this.budget = budget;
-    for (Node node : Program.deeply(kernel.body()::all)) {
-      if (node instanceof Node.Print print) {
-        throw new InputException(
-            Diagnostic.error(print.span(), "target", "a QPU cannot call printf")
-                .withFix("write the values to an array, or try the kernel on --target cpu"));
-      }
-    }
     showsGroups = Program.deeply(() -> Groups.showIn(kernel));
   }
 
@@ -68,17 +72,13 @@ final class Vc4Kernel implements CompiledKernel {
   public String listing(Foreknown launch) {
     List<Integer> group =
         signature().groupSize().isEmpty() ? List.of(Chip.LANES, 1, 1) : signature().groupSize();
-    List<Integer> apart = IntStream.range(0, signature().parameters().size()).boxed().toList();
-    return shader(apart, launch.grid() == null ? group : group(launch.grid())).text();
+    return shader(Twins.none(signature()), launch.grid() == null ? group : group(launch.grid()))
+        .text();
   }
 
   private List<Integer> group(Grid given) {
-    Grid grid = given.requiredBy(signature());
-    int size = Math.clamp(grid.global()[0], 1, qpus * Chip.LANES);
-    while (grid.global()[0] % size != 0) {
-      size--;
-    }
-    return grid.hasLocal() ? IntStream.of(grid.local()).boxed().toList() : List.of(size, 1, 1);
+    Grid grid = given.requiredBy(signature()).withDefaultLocal(qpus * Chip.LANES);
+    return IntStream.of(grid.local()).boxed().toList();
   }
 
   private Shader shader(List<Integer> twins, List<Integer> group) {

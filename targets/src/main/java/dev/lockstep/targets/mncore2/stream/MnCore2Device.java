@@ -20,11 +20,9 @@ import org.jspecify.annotations.Nullable;
  * Runs kernels on an emulated MN-Core 2, on arrays of any size. See docs/mncore2-compiler.md for
  * what the host does and what is counted.
  */
-public final class MnCore2Device implements EmulatedDevice {
+public final class MnCore2Device extends EmulatedDevice {
   private final int threads;
   private final Budget budget;
-  private Consumer<Traceable> listener = _ -> {};
-  private Cost cost = Cost.NONE;
 
   /** Makes a device that uses all cores, and packs quickly. */
   public MnCore2Device() {
@@ -52,22 +50,12 @@ public final class MnCore2Device implements EmulatedDevice {
   }
 
   @Override
-  public Cost cost() {
-    return cost;
-  }
-
-  @Override
   public SequencedMap<String, Number> counts() {
-    return new LinkedHashMap<>(Map.of("steps", cost.cycles() / Chip.CYCLES));
-  }
-
-  @Override
-  public void onLaunch(Consumer<Traceable> observer) {
-    listener = observer;
+    return new LinkedHashMap<>(Map.of("steps", cost().cycles() / Chip.CYCLES));
   }
 
   Consumer<Traceable> listener() {
-    return listener;
+    return this::show;
   }
 
   Budget budget() {
@@ -79,6 +67,6 @@ public final class MnCore2Device implements EmulatedDevice {
   }
 
   void charge(long steps, long hostBytes) {
-    cost = cost.plus(new Cost(steps * Chip.CYCLES, hostBytes));
+    charge(new Cost(steps * Chip.CYCLES, hostBytes));
   }
 }
