@@ -34,5 +34,5 @@ void main() {
   Testcase testcase = Testcase.parse(Source.of("testcase", writer.text()));
   Source solution = Source.of("solution", PROGRAM);
   IO.println(Judge.standard().judge(testcase, solution).summary());
-  IO.println("warnings: " + MnCore2.check(solution, testcase).warnings().size());
+  IO.println("warnings: " + MnCore2.check(solution, testcase).diagnostics().size());
 }

@@ -1,6 +1,6 @@
 package dev.lockstep.bench;
 
-import dev.lockstep.vc4.asm.Programs;
+import dev.lockstep.vc4.VideoCore4;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,13 +60,13 @@ final class QpuAssembly {
               ? Double.NaN
               : WholeProcess.seconds(List.of(peer, "-o", output, "-i", "vc4.qinc", source));
     }
-    double warm = 1e3 * Stopwatch.medians(2, () -> Programs.read(file))[0];
+    double warm = 1e3 * Stopwatch.medians(2, () -> VideoCore4.read(file))[0];
     double process = 1e3 * Stopwatch.median(ours);
     double other = 1e3 * Stopwatch.median(theirs);
     System.out.printf(
         "| %s | %,d | %.2f | %.0f | %.1f | %.2f | %.1f |%n",
         file.getFileName(),
-        Programs.read(file).words().length,
+        VideoCore4.read(file).words().length,
         warm,
         process,
         other,

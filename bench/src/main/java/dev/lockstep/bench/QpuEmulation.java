@@ -1,11 +1,11 @@
 package dev.lockstep.bench;
 
 import dev.lockstep.core.RawArray;
+import dev.lockstep.core.RunLimit;
 import dev.lockstep.core.Scalar;
 import dev.lockstep.core.Source;
 import dev.lockstep.core.TensorFile;
 import dev.lockstep.vc4.VideoCore4;
-import dev.lockstep.vc4.asm.Programs;
 import dev.lockstep.vc4.emu.Emulator;
 import dev.lockstep.vc4.isa.Chip;
 import dev.lockstep.vc4.isa.Program;
@@ -71,7 +71,7 @@ final class QpuEmulation {
         "z² + c, tightly scheduled", VideoCore4.assemble(SQUARE_AND_ADD + END), _ -> new int[1][0]);
     report(
         "saxpy on 12 QPUs",
-        Programs.read(Path.of("examples/vc4/saxpy.qasm")),
+        VideoCore4.read(Path.of("examples/vc4/saxpy.qasm")),
         machine ->
             IntStream.range(0, Chip.QPUS)
                 .mapToObj(_ -> saxpyUniforms(machine))
@@ -94,7 +94,7 @@ final class QpuEmulation {
   private static void report(String name, Program program, Function<VideoCore4, int[][]> setUp) {
     VideoCore4[] machines = {
       new VideoCore4(),
-      new VideoCore4(new Emulator.Options(Long.MAX_VALUE, Long.MAX_VALUE)),
+      new VideoCore4(new Emulator.Options(RunLimit.NONE, Long.MAX_VALUE)),
       new VideoCore4()
     };
     Timing.of(machines[2].emulator(), Costs.PI_1);

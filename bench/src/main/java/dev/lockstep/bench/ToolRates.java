@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lockstep.core.Source;
 import dev.lockstep.mncore2.MnCore2;
-import dev.lockstep.mncore2.asm.Disassembly;
+import dev.lockstep.mncore2.asm.Disassembler;
 import dev.lockstep.mncore2.isa.InstructionMode;
 import dev.lockstep.mncore2.isa.Program;
 import java.io.BufferedReader;
@@ -63,8 +63,8 @@ final class ToolRates {
       tasks.put(
           "assemble and write, " + mode.spelling(), () -> write(MnCore2.assemble(text), mode));
     }
-    tasks.put("disassemble", () -> Disassembly.of(program));
-    tasks.put("assemble and check", () -> MnCore2.check(Source.of("generated", text), null));
+    tasks.put("disassemble", () -> Disassembler.disassemble(program));
+    tasks.put("assemble and check", () -> MnCore2.check(Source.of("generated", text)));
     double[] seconds = Stopwatch.medians(4, tasks.values().toArray(Runnable[]::new));
     System.out.printf("| Task | Lines a second |%n|---|--:|%n");
     int index = 0;

@@ -38,9 +38,10 @@ class ArchitectureTest {
       vc4.emu: vc4.isa vc4.arith
       vc4*: vc4*
       imagine.isa:
+      imagine.arith: imagine.isa
       imagine.asm: imagine.isa
       imagine.check: imagine.isa
-      imagine.emu: imagine.isa imagine.check
+      imagine.emu: imagine.isa imagine.arith imagine.check
       imagine*: imagine*
       compiler.syntax:
       compiler.ir:

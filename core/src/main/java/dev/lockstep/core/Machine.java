@@ -18,14 +18,21 @@ public interface Machine {
   Optional<Span> next();
 
   /**
-   * Runs one instruction, and tells whether there was one.
+   * Runs up to a number of instructions at full speed, and returns how many there were.
    *
-   * @throws InputException if it stops the machine
+   * @throws InputException if one stops the machine
    */
-  boolean step();
+  long run(long steps);
 
   /** Runs to the end. */
-  void run();
+  default void run() {
+    run(Long.MAX_VALUE);
+  }
+
+  /** Runs one instruction, and tells whether there was one. */
+  default boolean step() {
+    return run(1) == 1;
+  }
 
   List<Space> spaces();
 

@@ -41,13 +41,6 @@ public interface Traceable extends Machine {
   long footprint();
 
   /**
-   * Runs up to a number of steps at full speed, and returns how many there were.
-   *
-   * @throws InputException if one stops the machine
-   */
-  long run(long steps);
-
-  /**
    * Runs one step as {@link #step} does. If that writes the cell, even with the value that it had,
    * tells what from.
    */

@@ -7,19 +7,20 @@ import dev.lockstep.core.Source;
 import dev.lockstep.core.Span;
 import dev.lockstep.core.Tensor;
 import dev.lockstep.core.Traceable;
-import dev.lockstep.imagine.asm.Decoder;
-import dev.lockstep.imagine.asm.Line;
+import dev.lockstep.imagine.asm.Assembler;
 import dev.lockstep.imagine.asm.Listing;
 import dev.lockstep.imagine.check.Checker;
+import dev.lockstep.imagine.check.Findings;
+import dev.lockstep.imagine.emu.Emulator;
 import dev.lockstep.imagine.emu.Location;
 import dev.lockstep.imagine.emu.Location.Kind;
-import dev.lockstep.imagine.emu.Simulator;
-import dev.lockstep.imagine.emu.Spaces;
+import dev.lockstep.imagine.emu.State;
 import dev.lockstep.imagine.emu.Symbols;
 import dev.lockstep.imagine.isa.Description;
 import dev.lockstep.imagine.isa.Instruction;
+import dev.lockstep.imagine.isa.Program;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -32,73 +33,59 @@ import org.jspecify.annotations.Nullable;
  * time. Mistakes in what it is given are thrown as {@link InputException}.
  */
 public final class Imagine implements Traceable {
-  private final Simulator simulator;
+  private final Emulator emulator;
   private final Symbols symbols;
-  private final Description machine;
   private final Span file;
 
   private final List<Location> bound = new ArrayList<>();
 
-  /** Loads a listing's text into the standard machine. */
-  public Imagine(String text) {
-    this(Listing.of("<text>", text), Description.STANDARD);
+  /** Loads a program, which must keep the hardware's rules. All state starts at zero. */
+  public Imagine(Program program) {
+    this(program, Emulator.Options.DEFAULT);
   }
 
-  /** Loads a listing, which must keep the hardware's rules. All state starts at zero. */
-  public Imagine(Listing listing, Description machine) {
-    this(new Simulator(Decoder.decode(listing, machine)));
+  public Imagine(Program program, Emulator.Options options) {
+    this(new Emulator(program, options));
   }
 
-  private Imagine(Simulator simulator) {
-    this(simulator, new Symbols(simulator.code()));
+  private Imagine(Emulator emulator) {
+    this(emulator, new Symbols(emulator.program()));
   }
 
-  private Imagine(Simulator simulator, Symbols symbols) {
-    this.simulator = simulator;
+  private Imagine(Emulator emulator, Symbols symbols) {
+    this.emulator = emulator;
     this.symbols = symbols;
-    machine = simulator.code().machine();
-    file = Span.ofFile(simulator.code().instructions().getFirst().span().file());
+
+    file = Span.ofFile(emulator.program().instructions().getFirst().span().file());
+  }
+
+  /** Assembles a listing's text for the standard machine. */
+  public static Program assemble(String text) {
+    return Assembler.assemble(Listing.of("<text>", text), Description.STANDARD);
+  }
+
+  /** Reads a listing for the standard machine. */
+  public static Program read(Path file) {
+    return Assembler.assemble(Listing.read(file), Description.STANDARD);
   }
 
   /**
-   * Returns all that is wrong with a listing, in the order of its lines. A line of an unknown kind
-   * is a warning.
+   * Checks a listing for the standard machine without running it.
+   *
+   * @throws InputException with all that the assembler rejects
    */
-  public static List<Diagnostic> check(Listing listing, Description machine) {
-    List<Diagnostic> findings = new ArrayList<>(unknownLines(listing));
-    try {
-      findings.addAll(Checker.check(Decoder.decode(listing, machine)));
-    } catch (InputException e) {
-      findings.addAll(e.diagnostics());
-    }
-    findings.sort(Comparator.comparingInt(finding -> finding.span().line()));
-    return findings;
+  public static Findings check(Source source) {
+    return check(Listing.of(source.name(), source.text()), Description.STANDARD);
   }
 
-  /** Warns of the lines that are kept, but have no effect because they are not understood. */
-  public static List<Diagnostic> unknownLines(Listing listing) {
-    return IntStream.range(0, listing.entries().size())
-        .filter(
-            i ->
-                listing.entries().get(i).line() instanceof Line.Other(String text)
-                    && !text.isEmpty())
-        .limit(Checker.MAX_FINDINGS)
-        .mapToObj(
-            i ->
-                Diagnostic.warning(
-                    listing.source().at(i + 1),
-                    "unknown-line",
-                    "this line is not understood, and has no effect"))
-        .toList();
-  }
-
-  public static List<Diagnostic> check(Source source) {
-    return check(Listing.of(source), Description.STANDARD);
+  /** Checks a listing for any machine. A line of an unknown kind is a warning. */
+  public static Findings check(Listing listing, Description machine) {
+    return Checker.check(Assembler.assemble(listing, machine)).with(listing.unknownLines());
   }
 
   /** Gives the microcode, the cycles, each unit's occupancy and the active stages. */
-  public Simulator simulator() {
-    return simulator;
+  public Emulator emulator() {
+    return emulator;
   }
 
   public Symbols symbols() {
@@ -118,7 +105,7 @@ public final class Imagine implements Traceable {
       if (location.kind() != Kind.STREAM) {
         fill(name, location, words);
       } else if (symbols.isInput(location.index())) {
-        simulator.stream(location.index(), words.clone());
+        emulator.stream(location.index(), words.clone());
       } else {
         throw mistake("`" + name + "` is a stream that the listing does not read", null);
       }
@@ -177,7 +164,7 @@ public final class Imagine implements Traceable {
   }
 
   private void fill(String name, Location location, int[] words) {
-    int units = units(location);
+    int units = emulator.units(location);
     int each = words.length == 1 ? 1 : words.length / units;
     if (each == 0 || each > location.size() || (words.length > 1 && words.length % units != 0)) {
       throw mistake(
@@ -186,12 +173,8 @@ public final class Imagine implements Traceable {
           null);
     }
     for (int i = 0; i < units * each; i++) {
-      simulator.write(location, i / each, i % each, words[i % words.length]);
+      emulator.write(location, i / each, i % each, words[i % words.length]);
     }
-  }
-
-  private int units(Location location) {
-    return location.kind() == Kind.CONTROLLER ? 1 : machine.clusters();
   }
 
   /** Returns the words of a stream or of other state, laid out as {@link #bind} takes them. */
@@ -199,9 +182,9 @@ public final class Imagine implements Traceable {
     Location location = symbols.atEnd(name).orElseThrow(() -> unknown(name));
     int size = location.size();
     return location.kind() == Kind.STREAM
-        ? simulator.stream(location.index())
-        : IntStream.range(0, units(location) * size)
-            .map(i -> simulator.read(location, i / size, i % size))
+        ? emulator.stream(location.index())
+        : IntStream.range(0, emulator.units(location) * size)
+            .map(i -> emulator.read(location, i / size, i % size))
             .toArray();
   }
 
@@ -211,7 +194,7 @@ public final class Imagine implements Traceable {
     Location location = symbols.atEnd(name).orElseThrow();
     int[] shape =
         location.size() > 1
-            ? new int[] {units(location), location.size()}
+            ? new int[] {emulator.units(location), location.size()}
             : new int[] {words.length};
     Tensor.size(shape, file);
     long[] elements =
@@ -238,70 +221,54 @@ public final class Imagine implements Traceable {
   /** Returns the {@code instr:} line of the next instruction. */
   @Override
   public Optional<Span> next() {
-    return simulator.next().map(Instruction::span);
-  }
-
-  @Override
-  public boolean step() {
-    return simulator.step();
-  }
-
-  @Override
-  public void run() {
-    run(Long.MAX_VALUE);
+    return emulator.next().map(Instruction::span);
   }
 
   @Override
   public long run(long steps) {
-    return simulator.run(steps);
+    return emulator.run(steps);
   }
 
   @Override
   public Imagine fork() {
-    return new Imagine(simulator.fork(), symbols);
+    return new Imagine(emulator.fork(), symbols);
   }
 
   @Override
   public long footprint() {
-    return simulator.footprint();
+    return emulator.footprint();
   }
 
   @Override
   public Optional<Write> trace(Cell cell) {
-    Optional<Write> origin = simulator.origin(cell);
-    step();
-    return origin;
+    return emulator.trace(cell);
   }
 
-  /** Lists the {@link Spaces}. Units are clusters, and a stream grows as it is written. */
+  /** Lists the {@link State}. Units are clusters. */
   @Override
   public List<Space> spaces() {
     List<Space> all = new ArrayList<>();
-    simulator
-        .spaces()
+    emulator
+        .state()
         .all()
         .forEach(
             (name, location) ->
-                all.add(new Space(name, units(location), size(location), Integer.SIZE)));
+                all.add(
+                    new Space(
+                        name, emulator.units(location), emulator.size(location), Integer.SIZE)));
     return all;
-  }
-
-  private int size(Location location) {
-    return location.kind() == Kind.STREAM
-        ? simulator.streamLength(location.index()) / machine.clusters()
-        : location.size();
   }
 
   @Override
   public long read(String space, int unit, int address) {
-    Location location = simulator.spaces().all().get(space);
+    Location location = emulator.state().all().get(space);
     if (location == null) {
       throw new IllegalArgumentException("there is no space " + space);
     }
     return Integer.toUnsignedLong(
-        simulator.read(
+        emulator.read(
             location,
-            Objects.checkIndex(unit, units(location)),
-            Objects.checkIndex(address, size(location))));
+            Objects.checkIndex(unit, emulator.units(location)),
+            Objects.checkIndex(address, emulator.size(location))));
   }
 }

@@ -7,8 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.Source;
+import dev.lockstep.imagine.asm.Assembler;
+import dev.lockstep.imagine.asm.Disassembler;
 import dev.lockstep.imagine.asm.Listing;
-import dev.lockstep.imagine.asm.Table;
 import dev.lockstep.imagine.isa.Description;
 import dev.lockstep.imagine.isa.Opcode;
 import dev.lockstep.imagine.isa.RegisterFile;
@@ -34,9 +35,9 @@ class ListingTest {
                 .replace("FMUL", "FMUL NEW:1:2 FLAG")
             + "// 日本語";
     assertThat(Listing.read("odd", odd.getBytes(UTF_8)).bytes()).isEqualTo(odd.getBytes(UTF_8));
-    assertThat(Imagine.check(Listing.of("odd", odd), Description.STANDARD)).isEmpty();
-    assertThat(Table.of(Listing.of("odd", odd)))
-        .isEqualTo(Table.of(Listing.of("plain", Listings.scale())));
+    assertThat(Imagine.check(Listing.of("odd", odd), Description.STANDARD).diagnostics()).isEmpty();
+    assertThat(Disassembler.disassemble(Listing.of("odd", odd)))
+        .isEqualTo(Disassembler.disassemble(Listing.of("plain", Listings.scale())));
     byte[] latin = ("// caf\u00e9\r" + Listings.scale()).getBytes(ISO_8859_1);
     assertThat(Listing.read("latin", latin).bytes()).isEqualTo(latin);
   }
@@ -56,9 +57,13 @@ class ListingTest {
       }
       Listing listing = Listing.of("damaged", text.toString());
       assertThat(listing.text()).isEqualTo(text.toString());
-      if (Imagine.check(listing, Description.STANDARD).stream()
+      if (Listings.check(text.toString()).stream()
           .noneMatch(found -> found.severity() == Diagnostic.Severity.ERROR)) {
-        assertThat(new Imagine(listing, Description.STANDARD).simulator().code().instructions())
+        assertThat(
+                new Imagine(Assembler.assemble(listing, Description.STANDARD))
+                    .emulator()
+                    .program()
+                    .instructions())
             .hasSize(1);
       }
     }
@@ -95,7 +100,7 @@ class ListingTest {
         Listings.single(Opcode.IADD)
             .replace(
                 "instr: 1\n", "instr: 1\nU0: OP: PASS,\nB:1 = RF:3:OUT:0:REG:0,\nU0:IN:0 = B:1,\n");
-    assertThatThrownBy(() -> new Imagine(text))
+    assertThatThrownBy(() -> Listings.load(text))
         .hasMessageContaining(
             "<text>:8:1: error: two results of U0 (adder) are due in instruction 1 [bus-conflict]");
   }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.lockstep.core.Diagnostic;
+import dev.lockstep.core.InputException;
 import dev.lockstep.core.Source;
 import dev.lockstep.imagine.isa.Description;
 import dev.lockstep.imagine.isa.Opcode;
@@ -39,8 +40,17 @@ final class Listings {
     return text.replaceFirst(Pattern.quote(from), Matcher.quoteReplacement(to.replace("¦", "\n")));
   }
 
+  static Imagine load(String text) {
+    return new Imagine(Imagine.assemble(text));
+  }
+
+  /** Returns what the assembler rejects, or else what the checker finds. */
   static List<Diagnostic> check(String text) {
-    return Imagine.check(Source.of("test.uc", text));
+    try {
+      return Imagine.check(Source.of("test.uc", text)).diagnostics();
+    } catch (InputException rejected) {
+      return rejected.diagnostics();
+    }
   }
 
   /** Writes one operation on registers 0, whose results go to {@code RF:1} and {@code RF:2}. */

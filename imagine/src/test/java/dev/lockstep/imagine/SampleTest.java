@@ -90,7 +90,7 @@ class SampleTest {
   @ValueSource(ints = {1, 3})
   void failsUnderAnotherLatency(int latency) {
     Description other = Description.read(Source.of("m", "format 1\nlatency scratchpad " + latency));
-    assertThat(Imagine.check(Listing.of("sample", Listings.sample()), other))
+    assertThat(Imagine.check(Listing.of("sample", Listings.sample()), other).diagnostics())
         .extracting(Diagnostic::rule)
         .contains("latency");
   }
@@ -111,7 +111,7 @@ class SampleTest {
 
   @Test
   void transposesAsTheTestVectorSays() {
-    Imagine imagine = new Imagine(Listings.sample());
+    Imagine imagine = Listings.load(Listings.sample());
     imagine
         .bind("buf1", IntStream.range(0, 64).toArray())
         .bind("buf2", IntStream.range(0, 64).map(_ -> -1).toArray());
@@ -143,10 +143,10 @@ class SampleTest {
     assertThat(IntStream.range(0, 64).filter(i -> rows[i] == 8 * (i % 8) + i / 8)).hasSize(56);
     assertThat(imagine.words("RF:1:1")).containsExactly(perCluster(c -> 8 * ((c + 7) % 8) + c));
     assertThat(imagine.words("refy#1")).containsExactly(perCluster(c -> 208 + c));
-    assertThat(imagine.simulator().cycles()).isEqualTo(9);
+    assertThat(imagine.emulator().cycles()).isEqualTo(9);
     assertThat(
             imagine
-                .simulator()
+                .emulator()
                 .operations(Description.STANDARD.units(Unit.Kind.COMMUNICATION).getFirst()))
         .isEqualTo(7);
   }

@@ -8,6 +8,7 @@ import dev.lockstep.core.Tensor;
 import dev.lockstep.core.Traceable;
 import dev.lockstep.mncore2.asm.AsmReader;
 import dev.lockstep.mncore2.asm.Assembler;
+import dev.lockstep.mncore2.check.Checker;
 import dev.lockstep.mncore2.check.Findings;
 import dev.lockstep.mncore2.check.HazardChecker;
 import dev.lockstep.mncore2.check.Subject;
@@ -20,6 +21,7 @@ import dev.lockstep.mncore2.isa.Program;
 import dev.lockstep.mncore2.judge.Testcase;
 import dev.lockstep.mncore2.tensor.Packing;
 import dev.lockstep.mncore2.tensor.Placement;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -38,7 +40,7 @@ public final class MnCore2 implements Traceable {
 
   /** Makes a chip whose memory is all zero. */
   public MnCore2() {
-    this(Emulator.Options.defaults());
+    this(Emulator.Options.DEFAULT);
   }
 
   public MnCore2(Emulator.Options options) {
@@ -54,6 +56,11 @@ public final class MnCore2 implements Traceable {
     return Assembler.assemble(Source.of("<text>", text));
   }
 
+  /** Reads a file of machine words, or assembles one of VSM. */
+  public static Program read(Path file) {
+    return program(Source.read(file));
+  }
+
   /** Reads a source of machine words, or assembles one of VSM. */
   public static Program program(Source source) {
     return AsmReader.reads(source) ? AsmReader.read(source) : Assembler.assemble(source);
@@ -62,19 +69,28 @@ public final class MnCore2 implements Traceable {
   /**
    * Checks a program without running it.
    *
-   * @param testcase what gives its inputs and outputs, if they are known
    * @throws InputException with all that the assembler rejects
    */
+  public static Findings check(Source source) {
+    return check(source, null);
+  }
+
+  /** Checks a program whose inputs and outputs are a testcase's, if there is one. */
   public static Findings check(Source source, @Nullable Testcase testcase) {
     Program program =
         AsmReader.reads(source)
             ? HazardChecker.check(AsmReader.read(source), new Diagnostics())
             : Assembler.assemble(source);
-    return Findings.of(
+    return Checker.check(
         testcase == null
             ? Subject.alone(program)
             : testcase.around(
                 program, statement -> statement instanceof PeWord || statement instanceof MvWord));
+  }
+
+  /** Gives the memories by the long word, and runs of statements without a program. */
+  public Emulator emulator() {
+    return emulator;
   }
 
   /** Makes a program the one that runs, from its start. Memory stays as it is. */
@@ -110,17 +126,7 @@ public final class MnCore2 implements Traceable {
     return next < program.size() ? Optional.of(program.get(next).span()) : Optional.empty();
   }
 
-  /** Runs one machine word or debug statement. */
-  @Override
-  public boolean step() {
-    return run(1) == 1;
-  }
-
-  @Override
-  public void run() {
-    run(Long.MAX_VALUE);
-  }
-
+  /** Each step is a machine word or a debug statement. */
   @Override
   public long run(long steps) {
     List<Program.Entry> entries =

@@ -33,7 +33,7 @@ class MnCore2Test {
     MnCore2 chip = new MnCore2().onDump(stepped::add).load(program);
     program.entries().forEach(_ -> chip.step());
     assertThat(Programs.longWords(stepped))
-        .isEqualTo(Programs.longWords(Programs.dump(program, Emulator.Options.defaults())));
+        .isEqualTo(Programs.longWords(Programs.dump(program, Emulator.Options.DEFAULT)));
   }
 
   @Test

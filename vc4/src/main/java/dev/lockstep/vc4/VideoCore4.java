@@ -5,10 +5,13 @@ import dev.lockstep.core.Source;
 import dev.lockstep.core.Span;
 import dev.lockstep.core.Traceable;
 import dev.lockstep.vc4.asm.Assembler;
+import dev.lockstep.vc4.asm.Programs;
+import dev.lockstep.vc4.check.Findings;
 import dev.lockstep.vc4.emu.Emulator;
 import dev.lockstep.vc4.emu.Memory;
 import dev.lockstep.vc4.emu.State;
 import dev.lockstep.vc4.isa.Program;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -42,6 +45,20 @@ public final class VideoCore4 implements Traceable {
     return Assembler.assemble(Source.of("<text>", text));
   }
 
+  /** Reads {@code .hex} and {@code .bin} files as words, and assembles any other. */
+  public static Program read(Path file) {
+    return Programs.read(file, Assembler.DEFAULT).program();
+  }
+
+  /**
+   * Checks assembly text without running it.
+   *
+   * @throws InputException with all that the assembler rejects
+   */
+  public static Findings check(Source source) {
+    return Assembler.DEFAULT.withStandard(source).check();
+  }
+
   public Memory memory() {
     return emulator.memory();
   }
@@ -70,17 +87,7 @@ public final class VideoCore4 implements Traceable {
         : Optional.of(emulator.span(emulator.address(qpu.getAsInt()).orElseThrow()));
   }
 
-  /** Runs one instruction of one QPU: the one that {@link Emulator#nextQpu} names. */
-  @Override
-  public boolean step() {
-    return emulator.run(1) == 1;
-  }
-
-  @Override
-  public void run() {
-    emulator.run(Long.MAX_VALUE);
-  }
-
+  /** Each step is an instruction of one QPU: the one that {@link Emulator#nextQpu} names. */
   @Override
   public long run(long steps) {
     return emulator.run(steps);

@@ -142,7 +142,7 @@ public final class Scoreboard {
     if (!options.contains("--quick")) {
       Source solution = compile(entry, fresh, false);
       careful = judge(fresh, solution, true);
-      List<Diagnostic> warnings = MnCore2.check(solution, fresh).warnings();
+      List<Diagnostic> warnings = MnCore2.check(solution, fresh).diagnostics();
       if (!warnings.isEmpty()) {
         throw new InputException(warnings);
       }

@@ -4,10 +4,9 @@ import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
-import dev.lockstep.cli.Values;
-import dev.lockstep.imagine.Imagine;
+import dev.lockstep.cli.machine.Streams;
+import dev.lockstep.imagine.asm.Disassembler;
 import dev.lockstep.imagine.asm.Listing;
-import dev.lockstep.imagine.asm.Table;
 import java.util.List;
 import org.apache.commons.cli.CommandLine;
 
@@ -27,9 +26,9 @@ final class DisasmCommand implements Command {
   @Override
   public boolean run(CommandLine line, Terminal terminal) {
     Listing listing = ImagineCommands.read(line, terminal);
-    String table = Table.of(listing);
-    terminal.report(Imagine.unknownLines(listing));
-    terminal.write(Values.file(line, Flags.OUTPUT), line.getArgList(), out -> out.write(table));
+    String table = Disassembler.disassemble(listing);
+    terminal.report(listing.unknownLines());
+    Streams.write(line, terminal, out -> out.write(table));
     return true;
   }
 }

@@ -4,11 +4,10 @@ import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.Values;
-import dev.lockstep.core.InputException;
+import dev.lockstep.cli.machine.Streams;
 import dev.lockstep.core.Source;
 import dev.lockstep.imagine.asm.Listing;
 import dev.lockstep.imagine.isa.Description;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -48,14 +47,6 @@ public final class ImagineCommands {
 
   /** Reads a command's file as bytes, so that its line ends are kept. */
   static Listing read(CommandLine line, Terminal terminal) {
-    String file = line.getArgList().getFirst();
-    if (!file.equals(Terminal.STANDARD_STREAM)) {
-      return Listing.read(Path.of(file));
-    }
-    try {
-      return Listing.read("<stdin>", terminal.in().readNBytes(Listing.MAX_BYTES + 1));
-    } catch (IOException e) {
-      throw InputException.ofFile("<stdin>", "read", e);
-    }
+    return Streams.read(line.getArgList().getFirst(), terminal, Listing::read);
   }
 }

@@ -4,7 +4,7 @@ import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
-import dev.lockstep.cli.Values;
+import dev.lockstep.cli.machine.Streams;
 import dev.lockstep.core.Diagnostics;
 import dev.lockstep.core.Source;
 import dev.lockstep.mncore2.asm.AsmReader;
@@ -35,8 +35,7 @@ final class AsmCommand implements Command {
         AsmReader.reads(source)
             ? AsmReader.read(source)
             : Assembler.assemble(source, Assembler.Comments.DROP, new Diagnostics());
-    terminal.write(
-        Values.file(line, Flags.OUTPUT), line.getArgList(), out -> program.writeAsm(mode, out));
+    Streams.write(line, terminal, out -> program.writeAsm(mode, out));
     return true;
   }
 }

@@ -4,8 +4,9 @@ import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
-import dev.lockstep.cli.Values;
+import dev.lockstep.cli.machine.Streams;
 import dev.lockstep.mncore2.MnCore2;
+import dev.lockstep.mncore2.asm.Disassembler;
 import dev.lockstep.mncore2.asm.Disassembly;
 import java.util.List;
 import org.apache.commons.cli.CommandLine;
@@ -26,10 +27,9 @@ final class DisasmCommand implements Command {
   @Override
   public boolean run(CommandLine line, Terminal terminal) {
     Disassembly disassembly =
-        Disassembly.of(MnCore2.program(terminal.read(line.getArgList().getFirst())));
+        Disassembler.disassemble(MnCore2.program(terminal.read(line.getArgList().getFirst())));
     terminal.report(disassembly.warnings());
-    terminal.write(
-        Values.file(line, Flags.OUTPUT), line.getArgList(), out -> out.append(disassembly.text()));
+    Streams.write(line, terminal, out -> out.append(disassembly.text()));
     return true;
   }
 }

@@ -20,7 +20,7 @@ import org.apache.commons.cli.Option;
 /** {@code lockstep opt}. */
 final class OptCommand implements Command {
   private static final Option TESTCASE =
-      Flags.valued(null, "testcase", "TESTCASE", "keep only TESTCASE's outputs, not all memory");
+      MnCore2Commands.testcaseOption("keep only TESTCASE's outputs, not all memory");
   private static final Option CONTEST =
       Flags.flag(null, "contest", "take transfers to finish at once, and drop their waits");
 
@@ -41,10 +41,7 @@ final class OptCommand implements Command {
   public boolean run(CommandLine line, Terminal terminal) {
     List<String> inputs = new ArrayList<>(line.getArgList());
     inputs.addAll(Values.all(line, TESTCASE));
-    Testcase testcase =
-        line.hasOption(TESTCASE)
-            ? Testcase.parse(terminal.read(line.getOptionValue(TESTCASE)))
-            : null;
+    Testcase testcase = MnCore2Commands.testcase(line, TESTCASE, terminal);
     Source source = terminal.read(inputs.getFirst());
     Shortened result =
         Shortener.shorten(source, testcase, line.hasOption(CONTEST), BudgetFlags.budget(line));

@@ -2,24 +2,21 @@ package dev.lockstep.cli.mncore2;
 
 import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
-import dev.lockstep.cli.Outputs;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.UsageException;
 import dev.lockstep.cli.Values;
-import dev.lockstep.core.TensorFile;
+import dev.lockstep.cli.machine.RunReport;
 import dev.lockstep.mncore2.MnCore2;
 import dev.lockstep.mncore2.isa.Program;
 import dev.lockstep.mncore2.tensor.Placement;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 
@@ -30,7 +27,11 @@ final class RunCommand implements Command {
   private static final Option LOAD =
       Flags.valued(null, "load", PlacedArray.FORM, "store a .npy or .csv array before the run");
   private static final Option SAVE =
-      Flags.valued(null, "save", PlacedArray.FORM, "write a tensor as .npy or .csv after it");
+      Flags.valued(
+          null,
+          "save",
+          PlacedArray.FORM,
+          "write a tensor as .npy or .csv after it; - is standard output");
   private static final Option SIGNAL =
       Flags.valued(null, "signal", "TAG", "a transfer from the host, such as i10, has finished");
 
@@ -42,7 +43,7 @@ final class RunCommand implements Command {
         List.of("FILE..."),
         "Run MN-Core 2 programs on one chip, and print what their `d get` statements show.",
         "examples/mncore2/sum-of-pe-numbers.vsm",
-        List.of(DUMP, LOAD, SAVE, SIGNAL, MnCore2Commands.DIRTY, Flags.THREADS));
+        RunReport.optionsWith(DUMP, LOAD, SAVE, SIGNAL, MnCore2Commands.DIRTY));
   }
 
   @Override
@@ -54,19 +55,28 @@ final class RunCommand implements Command {
       }
       chip.signal(HexFormat.fromHexDigits(tag.substring(1)));
     }
-    List<String> files = new ArrayList<>(line.getArgList());
-    Map<Path, Placement> saves = new LinkedHashMap<>();
-    for (Values.Binding save : Values.bindings(line, SAVE)) {
-      TensorFile.isText(save.file());
-      saves.put(Outputs.path(save.file().toString(), files), PlacedArray.placement(save, null));
-      files.add(save.file().toString());
-    }
-    files.addAll(PlacedArray.files(line, LOAD));
+    RunReport report = new RunReport(line, terminal, line.getArgList());
+    List<Values.Binding> saves = Values.bindings(line, SAVE);
+    saves.forEach(save -> report.reserveArray(save.file().toString()));
+    List<Placement> saved = saves.stream().map(save -> PlacedArray.placement(save, null)).toList();
     List<Program> programs =
         line.getArgList().stream().map(terminal::read).map(MnCore2::program).toList();
     PlacedArray.read(line, LOAD).forEach(load -> chip.load(load.placement(), load.array()));
-    terminal.write(Values.file(line, DUMP), files, out -> run(chip, programs, out));
-    saves.forEach((file, placement) -> TensorFile.write(file, chip.read(placement)));
+
+    String dump = Values.file(line, DUMP);
+    StringWriter kept = new StringWriter();
+    boolean keepsDump = line.hasOption(Flags.JSON) && dump.equals(Terminal.STANDARD_STREAM);
+    List<String> files = new ArrayList<>(line.getArgList());
+    files.addAll(PlacedArray.files(line, LOAD, SAVE));
+    terminal.write(dump, files, out -> run(chip, programs, keepsDump ? kept : out));
+    for (int i = 0; i < saves.size(); i++) {
+      report.save(saves.get(i).file().toString(), chip.read(saved.get(i)));
+    }
+    // Standard output is the dump's, and with no branches the length of a run is no news.
+    report.print(
+        programs.stream().mapToLong(program -> program.peWords() + program.mvWords()).sum(),
+        () -> "",
+        json -> json.with("dump", kept.toString().lines().toList()));
     return true;
   }
 

@@ -1,10 +1,10 @@
 package dev.lockstep.cli.mncore2;
 
-import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.Values;
+import dev.lockstep.cli.machine.StandIn;
 import dev.lockstep.core.Diagnostics;
 import dev.lockstep.core.Source;
 import dev.lockstep.mncore2.asm.AsmReader;
@@ -21,7 +21,7 @@ import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 
 /** {@code assemble3}. */
-final class VendorAssembler implements Command {
+final class VendorAssembler implements StandIn {
   private static final Option OUTPUT =
       Flags.valued("o", "output-file", "OUT", "write to OUT, not to standard output");
   private static final Option INPUT_TYPE =
@@ -77,19 +77,11 @@ final class VendorAssembler implements Command {
   }
 
   @Override
-  public boolean isStandIn() {
-    return true;
-  }
-
-  @Override
   public boolean run(CommandLine line, Terminal terminal) {
     InstructionMode mode = MnCore2Commands.mode(line, InstructionMode.AUTO_STRIDE);
     Values.choice(line, LL_MODE, "cold");
     boolean words = Values.choice(line, INPUT_TYPE, "vsm", "asm").equals("asm");
-    boolean hazardsOff = false;
-    for (Option option : line.getOptions()) {
-      hazardsOff = option.equals(HAZARDS_OFF) || (hazardsOff && !option.equals(HAZARDS_ON));
-    }
+    boolean hazardsOff = StandIn.lastOf(line, List.of(HAZARDS_ON, HAZARDS_OFF)).equals(HAZARDS_OFF);
     Set<String> waived =
         new HashSet<>(line.hasOption(NO_CONTEXT) ? Assembler.CONTEXT_RULES : Set.of());
     if (hazardsOff || line.hasOption(HAZARDS_WARN)) {

@@ -1,10 +1,10 @@
 package dev.lockstep.cli.mncore2;
 
-import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.Values;
+import dev.lockstep.cli.machine.StandIn;
 import dev.lockstep.mncore2.MnCore2;
 import dev.lockstep.mncore2.asm.AsmReader;
 import dev.lockstep.mncore2.isa.Program;
@@ -14,7 +14,7 @@ import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 
 /** {@code gpfn3_package_main}. */
-final class VendorEmulator implements Command {
+final class VendorEmulator implements StandIn {
   static final String NAME = "gpfn3_package_main";
 
   private static final Option INPUT =
@@ -43,11 +43,6 @@ final class VendorEmulator implements Command {
         "Lockstep's emulator with the vendor's flags.",
         "-i sample.asm -d dump.txt",
         options);
-  }
-
-  @Override
-  public boolean isStandIn() {
-    return true;
   }
 
   @Override

@@ -1,11 +1,11 @@
 package dev.lockstep.cli.mncore2;
 
-import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.UsageException;
 import dev.lockstep.cli.Values;
+import dev.lockstep.cli.machine.StandIn;
 import dev.lockstep.core.InputException;
 import dev.lockstep.mncore2.isa.InstructionMode;
 import dev.lockstep.mncore2.judge.Judge;
@@ -19,7 +19,7 @@ import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 
 /** {@code judge.py}. */
-final class VendorJudge implements Command {
+final class VendorJudge implements StandIn {
   private static final Option DEVICE =
       Flags.valued(null, "device", "NAME", "noto, or lime to count auto-stride PE words");
   private static final Option ASSEMBLER =
@@ -47,11 +47,6 @@ final class VendorJudge implements Command {
         "Lockstep's judge with the vendor's flags.",
         "testcase.vsm solution.vsm -v",
         options);
-  }
-
-  @Override
-  public boolean isStandIn() {
-    return true;
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.lockstep.cli.imagine.RunCommand;
 import dev.lockstep.cli.kernel.KernelLaunch;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
+import dev.lockstep.core.RunLimit;
 import dev.lockstep.core.Source;
 import dev.lockstep.core.Span;
 import dev.lockstep.imagine.Imagine;
@@ -181,14 +182,15 @@ final class CommandLineToolchain implements Toolchain {
 
   private static Build imagine(Job job, CommandLine line) {
     Listing listing = Listing.of(job.source().name(), job.source().text());
-    Imagine imagine = RunCommand.load(listing, line, job.finder());
     // The page can stop a program, so it needs no limit.
-    imagine.simulator().limit(Long.MAX_VALUE);
+    Imagine imagine = RunCommand.load(listing, line, RunLimit.NONE, job.finder());
     List<String> results =
         Stream.of(Objects.requireNonNullElse(line.getOptionValues("save"), new String[0]))
             .map(save -> save.split("=", -1)[0])
             .toList();
     return ImagineBuilds.of(
-        imagine, Imagine.check(listing, imagine.simulator().code().machine()), results);
+        imagine,
+        Imagine.check(listing, imagine.emulator().program().machine()).diagnostics(),
+        results);
   }
 }

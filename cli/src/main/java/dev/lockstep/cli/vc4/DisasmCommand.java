@@ -4,7 +4,7 @@ import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
-import dev.lockstep.cli.Values;
+import dev.lockstep.cli.machine.Streams;
 import dev.lockstep.vc4.asm.Assembly;
 import dev.lockstep.vc4.asm.Disassembler;
 import dev.lockstep.vc4.asm.Disassembler.Comments;
@@ -44,10 +44,7 @@ final class DisasmCommand implements Command {
     terminal.report(assembly.warnings());
     Comments comments = line.hasOption(COMMENTS) ? Comments.WORDS : Comments.NONE;
     Disassembler disassembler = new Disassembler(!line.hasOption(LOOSE), true, true, comments, 0);
-    terminal.write(
-        Values.file(line, Flags.OUTPUT),
-        line.getArgList(),
-        out -> disassembler.write(assembly, out));
+    Streams.write(line, terminal, out -> disassembler.write(assembly, out));
     return true;
   }
 }

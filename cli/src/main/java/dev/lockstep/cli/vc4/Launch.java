@@ -26,8 +26,6 @@ public final class Launch {
 
   public static final List<Option> OPTIONS = List.of(LOAD, UNIFORMS, SAVE);
 
-  private static final long UNSIGNED_MAX = 0xffff_ffffL;
-
   private final List<int[]> uniforms;
   private final List<MemoryFile> loads;
   final List<MemoryFile> saves;
@@ -77,7 +75,7 @@ public final class Launch {
       return Float.floatToRawIntBits(Float.parseFloat(text));
     }
     return text.startsWith("-")
-        ? (int) -Emulation.number(text.substring(1), "a negative uniform", 1L << 31)
-        : (int) Emulation.number(text, "a uniform", UNSIGNED_MAX);
+        ? (int) -Values.whole("a negative uniform", text.substring(1), 0, 1L << 31)
+        : (int) Values.whole("a uniform", text, 0, MemoryFile.WORD_MAX);
   }
 }

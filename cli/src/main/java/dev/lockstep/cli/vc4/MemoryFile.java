@@ -14,10 +14,9 @@ import dev.lockstep.core.Tensor;
 import dev.lockstep.core.TensorFile;
 import dev.lockstep.vc4.emu.Memory;
 import dev.lockstep.vc4.isa.Chip;
-import java.math.BigDecimal;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -33,7 +32,8 @@ record MemoryFile(int address, int bytes, @Nullable Scalar type, Path file) {
   static final String LOAD_FORM = "ADDRESS[:TYPE]=FILE";
   static final String SAVE_FORM = "ADDRESS:BYTES[:TYPE]=FILE";
 
-  private static final long LAST_ADDRESS = 0xffff_ffffL;
+  /** The largest address, or unsigned word. */
+  static final long WORD_MAX = 0xffff_ffffL;
 
   static MemoryFile parse(Values.Binding binding, boolean saves) {
     String[] parts = binding.place().split(":", -1);
@@ -44,8 +44,8 @@ record MemoryFile(int address, int bytes, @Nullable Scalar type, Path file) {
     }
     MemoryFile parsed =
         new MemoryFile(
-            (int) Emulation.number(parts[0], "an address", LAST_ADDRESS),
-            saves ? (int) Emulation.number(parts[1], "a size", Source.MAX_BYTES) : 0,
+            (int) Values.whole("an address", parts[0], 0, WORD_MAX),
+            saves ? (int) Values.whole("a size", parts[1], 0, Source.MAX_BYTES) : 0,
             parts.length > numbers ? type(parts[numbers]) : null,
             binding.file());
     parsed.validate(saves);
@@ -81,7 +81,7 @@ record MemoryFile(int address, int bytes, @Nullable Scalar type, Path file) {
     return file.toString().toLowerCase(Locale.ROOT).endsWith(extension);
   }
 
-  boolean isStream() {
+  private boolean isStream() {
     return file.toString().equals(Terminal.STANDARD_STREAM);
   }
 
@@ -90,12 +90,10 @@ record MemoryFile(int address, int bytes, @Nullable Scalar type, Path file) {
   }
 
   void load(Memory memory) {
-    ByteBuffer data;
-    if (type != null) {
-      data = RawArray.of(converted(TensorFile.read(file), type)).data();
-    } else {
-      data = has(".npy") ? TensorFile.readNpy(file).data() : ByteBuffer.wrap(Source.bytes(file));
-    }
+    ByteBuffer data =
+        type != null
+            ? converted(TensorFile.map(file), type)
+            : has(".npy") ? TensorFile.readNpy(file).data() : ByteBuffer.wrap(Source.bytes(file));
     map(memory, data.limit());
     memory.write(address, data);
   }
@@ -112,28 +110,24 @@ record MemoryFile(int address, int bytes, @Nullable Scalar type, Path file) {
     memory.map(address, length);
   }
 
-  private Tensor converted(Tensor array, Scalar to) {
-    long[] elements = new long[array.elements().length];
-    Arrays.setAll(elements, i -> converted(array, i, to));
-    return new Tensor(to, array.shape(), elements);
-  }
-
-  private long converted(Tensor array, int place, Scalar to) {
-    Scalar from = array.scalar();
-    long number = array.elements()[place];
-    double value = from.toDouble(number);
-    if (to.isFloat()) {
-      return Double.doubleToRawLongBits(value);
+  private ByteBuffer converted(RawArray array, Scalar to) {
+    Span origin = Span.ofFile(file.toString());
+    if (array.isComplex()) {
+      throw error("its numbers are complex, so load it without a TYPE");
     }
-    if (Double.isFinite(value) && value == Math.rint(value)) {
-      var whole = from.isFloat() ? new BigDecimal(value).toBigInteger() : from.toInteger(number);
-      if (to.holds(whole)) {
-        return whole.longValue();
-      }
+    byte[] bytes = new byte[Tensor.size(array.shape(), origin) * to.bytes()];
+    int misfit = array.copyTo(to, MemorySegment.ofArray(bytes));
+    if (misfit >= 0) {
+      String number = array.scalar().show(array.get(misfit));
+      throw error(
+          "element "
+              + array.toTensor(origin).index(misfit)
+              + " is "
+              + number
+              + ", which is no "
+              + to.name().toLowerCase(Locale.ROOT));
     }
-    String name = to.name().toLowerCase(Locale.ROOT);
-    throw error(
-        "element " + array.index(place) + " is " + from.show(number) + ", which is no " + name);
+    return ByteBuffer.wrap(bytes);
   }
 
   private InputException error(String message) {

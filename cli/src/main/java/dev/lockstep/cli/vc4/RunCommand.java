@@ -1,14 +1,11 @@
 package dev.lockstep.cli.vc4;
 
+
 import dev.lockstep.cli.Command;
-import dev.lockstep.cli.Flags;
-import dev.lockstep.cli.Outputs;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
-import dev.lockstep.cli.UsageException;
 import dev.lockstep.vc4.emu.Emulator;
 import dev.lockstep.vc4.isa.Program;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.cli.CommandLine;
 
@@ -28,21 +25,14 @@ final class RunCommand implements Command {
   @Override
   public boolean run(CommandLine line, Terminal terminal) {
     Launch launch = new Launch(line, file -> file);
-    List<String> taken = new ArrayList<>(line.getArgList());
-    for (MemoryFile save : launch.saves) {
-      if (!save.isStream()) {
-        taken.add(Outputs.path(save.file().toString(), taken).toString());
-      } else if (line.hasOption(Flags.JSON)) {
-        throw new UsageException("--json and --save cannot both have standard output");
-      }
-    }
     Emulation emulation = new Emulation(line, terminal);
+    launch.saves.forEach(save -> emulation.report.reserve(save.file().toString()));
     Emulator emulator = emulation.emulator;
     Program program = emulation.checked(Vc4Commands.read(line, terminal));
     launch.start(emulator, program);
     emulator.run(Long.MAX_VALUE);
     launch.saves.forEach(save -> save.save(emulator.memory(), terminal));
-    emulation.report();
+    emulation.summarise();
     return true;
   }
 }

@@ -4,7 +4,6 @@ import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.Values;
-import dev.lockstep.core.Diagnostic;
 import dev.lockstep.vc4.asm.Assembler;
 import dev.lockstep.vc4.asm.Assembly;
 import dev.lockstep.vc4.asm.Includes;
@@ -48,9 +47,6 @@ public final class Vc4Commands {
 
   /** Shows the assembler's warnings, and with {@code -V} the checker's findings as warnings. */
   static void warn(Assembly assembly, CommandLine line, Terminal terminal) {
-    terminal.report(
-        line.hasOption(VERIFY)
-            ? assembly.check().diagnostics().stream().map(Diagnostic::asWarning).toList()
-            : assembly.warnings());
+    terminal.report(line.hasOption(VERIFY) ? assembly.check().asWarnings() : assembly.warnings());
   }
 }

@@ -1,11 +1,11 @@
 package dev.lockstep.cli.vc4;
 
-import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.UsageException;
 import dev.lockstep.cli.Values;
+import dev.lockstep.cli.machine.StandIn;
 import dev.lockstep.core.Source;
 import dev.lockstep.vc4.asm.Assembler;
 import dev.lockstep.vc4.asm.Assembly;
@@ -18,7 +18,7 @@ import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 
 /** {@code vc4asm}. */
-final class Vc4asm implements Command {
+final class Vc4asm implements StandIn {
   private static final Map<OutputFormat, Option> OUTPUTS =
       new EnumMap<>(
           Map.of(
@@ -58,11 +58,6 @@ final class Vc4asm implements Command {
         "Lockstep's assembler with vc4asm's flags. The files make one program.",
         "-V -C shader.hex -i vc4.qinc shader.qasm",
         options);
-  }
-
-  @Override
-  public boolean isStandIn() {
-    return true;
   }
 
   @Override

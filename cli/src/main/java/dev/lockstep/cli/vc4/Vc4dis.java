@@ -1,35 +1,32 @@
 package dev.lockstep.cli.vc4;
 
-import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
-import dev.lockstep.cli.UsageException;
 import dev.lockstep.cli.Values;
-import dev.lockstep.core.InputException;
+import dev.lockstep.cli.machine.StandIn;
+import dev.lockstep.cli.machine.Streams;
 import dev.lockstep.vc4.asm.Assembly;
 import dev.lockstep.vc4.asm.Disassembler;
 import dev.lockstep.vc4.asm.Disassembler.Comments;
 import dev.lockstep.vc4.asm.HexListing;
 import dev.lockstep.vc4.asm.Programs;
 import dev.lockstep.vc4.isa.Program;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 
 /** {@code vc4dis}. */
-final class Vc4dis implements Command {
+final class Vc4dis implements StandIn {
   private static final Option BINARY = Flags.flag("x0", null, "read binaries (the default)");
   private static final Option WIDE_HEX = Flags.flag("x64", null, "read hex, one number a word");
   private static final List<Option> INPUTS =
       List.of(
+          BINARY,
           Flags.flag("x", null, "read hex, two numbers a word"),
           Flags.flag("x32", null, "the same as -x"),
-          WIDE_HEX,
-          BINARY);
+          WIDE_HEX);
 
   private static final Option EXACT =
       Flags.flag("M", null, "write no `mov`, and keep even the bits that change nothing");
@@ -53,57 +50,28 @@ final class Vc4dis implements Command {
   }
 
   @Override
-  public boolean isStandIn() {
-    return true;
-  }
-
-  @Override
   public boolean run(CommandLine line, Terminal terminal) {
     boolean exact = line.hasOption(EXACT);
     Comments comments =
         line.hasOption(FIELDS)
             ? Comments.FIELDS
             : line.hasOption(WORDS) ? Comments.WORDS : Comments.NONE;
+    int base = (int) Values.whole(line, BASE, 0, MemoryFile.WORD_MAX, 0);
     Disassembler disassembler =
-        new Disassembler(exact, !exact, !line.hasOption(NO_FLOATS), comments, base(line));
-    Option input =
-        List.of(line.getOptions()).reversed().stream()
-            .filter(INPUTS::contains)
-            .findFirst()
-            .orElse(BINARY);
+        new Disassembler(exact, !exact, !line.hasOption(NO_FLOATS), comments, base);
+    Option input = StandIn.lastOf(line, INPUTS);
     Assembly assembly =
         Assembly.of(
             Programs.concatenate(
                 line.getArgList().stream().map(file -> read(file, input, terminal)).toList()));
     Vc4Commands.warn(assembly, line, terminal);
-    terminal.write(
-        Values.file(line, Flags.OUTPUT),
-        line.getArgList(),
-        out -> disassembler.write(assembly, out));
+    Streams.write(line, terminal, out -> disassembler.write(assembly, out));
     return true;
   }
 
   private static Program read(String file, Option input, Terminal terminal) {
-    if (!input.equals(BINARY)) {
-      return HexListing.read(terminal.read(file), input.equals(WIDE_HEX));
-    }
-    try {
-      return file.equals(Terminal.STANDARD_STREAM)
-          ? Programs.readBinary("<stdin>", terminal.in())
-          : Programs.readBinary(Path.of(file));
-    } catch (IOException e) {
-      throw InputException.ofFile("<stdin>", "read", e);
-    }
-  }
-
-  private static int base(CommandLine line) {
-    String given = Values.text(line, BASE, "0");
-    boolean hex = given.startsWith("0x") || given.startsWith("0X");
-    try {
-      return Integer.parseUnsignedInt(hex ? given.substring(2) : given, hex ? 16 : 10);
-    } catch (NumberFormatException _) {
-      throw new UsageException(
-          "-b takes an address of 32 bits, decimal or 0x, not `" + given + "`");
-    }
+    return input.equals(BINARY)
+        ? Streams.read(file, terminal, Programs::readBinary)
+        : HexListing.read(terminal.read(file), input.equals(WIDE_HEX));
   }
 }

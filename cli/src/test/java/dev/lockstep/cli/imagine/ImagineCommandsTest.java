@@ -24,7 +24,7 @@ class ImagineCommandsTest {
     assertThat(run.err())
         .contains("cycles: 6")
         .containsPattern("U3 \\(multiplier\\) +1 operations +16.7%");
-    assertThat(Run.of("", "run", SCALE, "--json").err()).contains("nothing is bound to factor, x");
+    assertThat(Run.of("", "run", SCALE, "--json").out()).contains("nothing is bound to factor, x");
     assertThat(Run.of("", "run", SCALE, "--save", "y=" + SCALE).status()).isEqualTo(2);
   }
 

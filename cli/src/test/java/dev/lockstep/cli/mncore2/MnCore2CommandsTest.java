@@ -99,7 +99,7 @@ class MnCore2CommandsTest {
                 assertThat(run.out())
                     .contains(
                         "MAU                 3   75%",
-                        "lines: 4; lower bound: 3 (3 for MAU)\nwarnings: none\n"))
+                        "lower bound: 3 lines (3 for MAU)\nwords: 4; errors: 0; warnings: 0\n"))
         .extracting(Run::status, Run::err)
         .containsExactly(0, "");
     String text = "iinc $lr0 $ls0\nnop/3\nlpassa $ls0 $ln0";

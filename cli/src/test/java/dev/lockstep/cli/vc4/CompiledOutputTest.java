@@ -60,7 +60,7 @@ class CompiledOutputTest {
     assertThat(run.out().strip().split("[\\s,]+", 0))
         .as(run.err())
         .startsWith(Collections.nCopies(131, "3.5").toArray(String[]::new));
-    assertThat(run.out().strip()).doesNotEndWith("3.5");
+    assertThat(run.out().strip()).endsWith(" 1.0");
   }
 
   @Test

@@ -37,11 +37,8 @@ class Vc4RunnersTest {
         run(
             "",
             "run @squares.qasm --uniforms 0x1000 --save 4096:256=- --save 0x1005:4=%a.bin --save 0xc0001000:64:int16=%a.npy");
-    assertThat(run.err()).isEmpty();
-    assertThat(run.out())
-        .startsWith("0 1 4 9 ")
-        .endsWith(" 3969\ninstructions: 14\n")
-        .hasLineCount(5);
+    assertThat(run.err()).isEqualTo("instructions: 14\n");
+    assertThat(run.out()).startsWith("0 1 4 9 ").endsWith(" 3969\n").hasLineCount(4);
     assertThat(Files.readAllBytes(folder.resolve("a.bin"))).containsExactly(0, 0, 0, 4);
     assertThat(TensorFile.read(folder.resolve("a.npy")).elements()).startsWith(0, 0, 1, 0, 4);
   }
@@ -77,8 +74,8 @@ class Vc4RunnersTest {
       delimiter = '|',
       textBlock =
           """
-          --uniforms 1,,2                    | 2 | a uniform must be a decimal or 0x number
-          --uniforms 0x100000000             | 2 | up to 0xffffffff
+          --uniforms 1,,2                    | 2 | a uniform takes a whole number
+          --uniforms 0x100000000             | 2 | from 0 to 4294967295
           --save 0x1000=%a                   | 2 | expected ADDRESS:BYTES[:TYPE]=FILE
           --save 0:4=%a --save 8:4=%a        | 2 | an output would replace
           --save 0:6=%a.npy                  | 2 | no whole number of elements
@@ -87,10 +84,11 @@ class Vc4RunnersTest {
           --load 0=%missing                  | 1 | cannot read it
           --load 0x3fffffff=@saxpy.qasm      | 1 | run past the 1 GiB of memory
           --load 0:uint8=%big.csv            | 1 | element [0, 1] is 256, which is no uint8
+          --load 0:float16=%big.csv          | 1 | element [0, 2] is 70000, which is no float16
           --max-instructions 5               | 1 | still running at the limit of 5 instructions
           """)
   void aMistakeIsNamed(String options, int status, String message) throws IOException {
-    Files.writeString(folder.resolve("big.csv"), "255,256");
+    Files.writeString(folder.resolve("big.csv"), "255,256,70000");
     Run run = run("", "run @squares.qasm " + options);
     assertThat(run.err()).contains(message);
     assertThat(run.status()).isEqualTo(status);
@@ -108,6 +106,16 @@ class Vc4RunnersTest {
     assertThat(run("", "fft % %y.npy -o %z.npy --inverse").status()).isZero();
     RawArray back = TensorFile.readNpy(folder.resolve("z.npy"));
     assertThat(back.real(64)).isBetween(255.9, 256.1);
+  }
+
+  @Test
+  void fftTakesAColumnAndComplexPairsAsCsv() throws IOException {
+    Files.writeString(folder.resolve("x.csv"), "0\n".repeat(64) + "1\n" + "0\n".repeat(191));
+    assertThat(run("", "fft @dft256.qasm %x.csv -o %y.csv").err()).isEmpty();
+    assertThat(TensorFile.read(folder.resolve("y.csv")).toDoubles()[3]).isBetween(-1.001, -0.999);
+    List<String> back = run("", "fft @dft256.qasm %y.csv -o - --inverse").out().lines().toList();
+    assertThat(back).hasSize(256);
+    assertThat(Double.parseDouble(back.get(64).split(",", -1)[0])).isBetween(255.9, 256.1);
   }
 
   @Test

@@ -104,7 +104,7 @@ class Vc4ToolsTest {
     assertThat(Run.of("", "vc4asm", "-o", source, source).err()).contains("would replace");
     assertThat(Run.of("", "vc4asm", "-o", file("x"), "-C", file("x"), source).status())
         .isEqualTo(2);
-    assertThat(Run.of("", "vc4dis", "-b", "far", source).err()).contains("-b takes an address");
+    assertThat(Run.of("", "vc4dis", "-b", "far", source).err()).contains("-b takes a whole number");
     assertThat(source).hasContent(PROGRAM);
   }
 

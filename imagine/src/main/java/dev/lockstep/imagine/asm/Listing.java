@@ -3,10 +3,13 @@ package dev.lockstep.imagine.asm;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.lockstep.core.CheckResult;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Source;
 import dev.lockstep.core.Span;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,10 +27,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record Listing(Source source, List<Entry> entries, Charset charset) {
   /** The largest listing that is read, in bytes. */
-  public static final int MAX_BYTES = 64 << 20;
+  private static final int MAX_BYTES = 64 << 20;
 
   /** The most lines in one. */
-  public static final int MAX_LINES = 1 << 20;
+  private static final int MAX_LINES = 1 << 20;
 
   /** The version of Lockstep's dialect. */
   public static final int VERSION = 1;
@@ -44,8 +47,13 @@ public record Listing(Source source, List<Entry> entries, Charset charset) {
     return read(file.toString(), Source.bytes(file));
   }
 
+  /** Reads no more of a stream than it takes to tell that it is too long. */
+  public static Listing read(String name, InputStream stream) throws IOException {
+    return read(name, stream.readNBytes(MAX_BYTES + 1));
+  }
+
   /**
-   * Reads any text. Mistakes are found when it is decoded.
+   * Reads any text. Mistakes are found when it is assembled.
    *
    * @throws InputException if it is binary or too large
    */
@@ -61,15 +69,6 @@ public record Listing(Source source, List<Entry> entries, Charset charset) {
 
   public static Listing of(String name, String text) {
     return parse(name, text, UTF_8);
-  }
-
-  /** Reads a text whose line ends need not be kept. */
-  public static Listing of(Source source) {
-    return of(
-        source.name(),
-        IntStream.rangeClosed(1, source.lineCount())
-            .mapToObj(line -> source.line(line) + "\n")
-            .collect(Collectors.joining()));
   }
 
   /** Makes a listing of lines, with the usual layout. */
@@ -111,6 +110,20 @@ public record Listing(Source source, List<Entry> entries, Charset charset) {
       start = next;
     }
     return new Listing(source, entries, charset);
+  }
+
+  /** Warns of the lines that are kept, but have no effect because they are not understood. */
+  public List<Diagnostic> unknownLines() {
+    return IntStream.range(0, entries.size())
+        .filter(i -> entries.get(i).line() instanceof Line.Other(String text) && !text.isEmpty())
+        .limit(CheckResult.ENOUGH)
+        .mapToObj(
+            i ->
+                Diagnostic.warning(
+                    source.at(i + 1),
+                    "unknown-line",
+                    "this line is not understood, and has no effect"))
+        .toList();
   }
 
   public String text() {

@@ -8,8 +8,8 @@ import dev.lockstep.imagine.isa.Instruction.Operation;
 import dev.lockstep.imagine.isa.Instruction.Remark;
 import dev.lockstep.imagine.isa.Instruction.Transfer;
 import dev.lockstep.imagine.isa.Loop;
-import dev.lockstep.imagine.isa.Microcode;
 import dev.lockstep.imagine.isa.Place;
+import dev.lockstep.imagine.isa.Program;
 import dev.lockstep.imagine.isa.RegisterFile;
 import java.util.HashMap;
 import java.util.List;
@@ -18,15 +18,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows the names of variables through buses and registers, and compares the comments. */
 final class Annotations {
-  private final Microcode code;
-  private final Findings findings;
+  private final Program code;
+  private final Breaches breaches;
 
   /** The transfer that last wrote each register, or the first to read one that none wrote. */
   private final Map<Place, Transfer> contents = new HashMap<>();
 
-  Annotations(Microcode code, Findings findings) {
+  Annotations(Program code, Breaches breaches) {
     this.code = code;
-    this.findings = findings;
+    this.breaches = breaches;
   }
 
   void check() {
@@ -61,7 +61,7 @@ final class Annotations {
         && !origin.variable().isEmpty()
         && !use.variable().isEmpty()
         && !origin.variable().equals(use.variable())) {
-      findings.error(
+      breaches.error(
           use.span(),
           "variable",
           fact + origin.variable() + ", not " + use.variable(),
@@ -80,7 +80,7 @@ final class Annotations {
             .findFirst()
             .orElse(null);
     if (remark.isStart() && operation == null) {
-      findings.error(
+      breaches.error(
           remark.span(),
           "comment",
           "no " + remark.opcode() + " starts on " + remark.unit() + " here");
@@ -97,7 +97,7 @@ final class Annotations {
                     .stream().anyMatch(transfer -> says(mention, transfer));
           };
       if (!agrees) {
-        findings.error(
+        breaches.error(
             remark.span(),
             "comment",
             "the instruction does not %s %s at %s[%d]"

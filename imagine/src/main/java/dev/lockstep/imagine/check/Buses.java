@@ -15,18 +15,18 @@ import java.util.Map;
 /** The rules within one instruction. */
 final class Buses {
   private final Instruction instruction;
-  private final Findings findings;
+  private final Breaches breaches;
 
   /** The first line to use each bus, port and unit. */
   private final Map<String, Span> users = new HashMap<>();
 
-  private Buses(Instruction instruction, Findings findings) {
+  private Buses(Instruction instruction, Breaches breaches) {
     this.instruction = instruction;
-    this.findings = findings;
+    this.breaches = breaches;
   }
 
-  static void check(Instruction instruction, Findings findings) {
-    Buses buses = new Buses(instruction, findings);
+  static void check(Instruction instruction, Breaches breaches) {
+    Buses buses = new Buses(instruction, breaches);
     instruction.drives().forEach(buses::drive);
     instruction.takes().forEach(buses::take);
     instruction.operations().forEach(buses::operation);
@@ -35,7 +35,7 @@ final class Buses {
   private void once(String deed, String rule, Span span) {
     Span first = users.putIfAbsent(deed, span);
     if (first != null) {
-      findings.error(
+      breaches.error(
           span, rule, deed + " twice in instruction " + instruction.number(), first, "first here");
     }
   }
@@ -52,7 +52,7 @@ final class Buses {
 
   private void wired(Transfer transfer, int bus) {
     if (transfer.bus() != bus) {
-      findings.error(
+      breaches.error(
           transfer.span(),
           "wiring",
           transfer.place() + " is wired to bus " + bus + ", not " + transfer.bus());
@@ -62,7 +62,7 @@ final class Buses {
   private void take(Transfer take) {
     Transfer driver = instruction.driver(take.bus()).orElse(null);
     if (driver == null) {
-      findings.error(
+      breaches.error(
           take.span(),
           "undriven-bus",
           "nothing drives bus " + take.bus() + " in instruction " + instruction.number());
@@ -70,7 +70,7 @@ final class Buses {
     if (take.place() instanceof Place.Register register) {
       once(register.file() + " is written", "port", take.span());
       if (driver != null && driver.place() instanceof Place.Register) {
-        findings.add(
+        breaches.add(
             Diagnostic.error(
                     take.span(),
                     "wiring",
@@ -83,7 +83,7 @@ final class Buses {
       int operands =
           instruction.operation(unit).map(operation -> operation.opcode().operands()).orElse(0);
       if (unit.inputs().indexOf(file) >= operands) {
-        findings.error(take.span(), "operand", "no operation reads " + take.place() + " here");
+        breaches.error(take.span(), "operand", "no operation reads " + take.place() + " here");
       }
     }
   }
@@ -95,19 +95,19 @@ final class Buses {
     for (RegisterFile file : unit.inputs().subList(0, opcode.operands())) {
       Place input = new Place.Input(unit, file);
       if (!users.containsKey(input + " is fed")) {
-        findings.error(
+        breaches.error(
             operation.span(), "operand", opcode + " needs a word at " + input + ", from " + file);
       }
     }
     if ((opcode == Opcode.COMMUCPERM || opcode == Opcode.UCREAD)
         && instruction.controllerRead() == Instruction.ABSENT) {
-      findings.error(
+      breaches.error(
           operation.span(), "operand", opcode + " needs UCRF_RD on the instruction's MC line");
     }
     boolean writes =
         instruction.operations().stream().anyMatch(other -> other.opcode() == Opcode.SPWRITE);
     if (opcode == (writes ? Opcode.SPREAD : Opcode.SPREAD_WT)) {
-      findings.add(
+      breaches.add(
           Diagnostic.warning(
               operation.span(),
               "write-through",

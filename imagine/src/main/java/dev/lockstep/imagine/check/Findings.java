@@ -1,29 +1,20 @@
 package dev.lockstep.imagine.check;
 
+import dev.lockstep.core.CheckResult;
 import dev.lockstep.core.Diagnostic;
-import dev.lockstep.core.Span;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** What the rules have found so far. */
-final class Findings {
-  private final List<Diagnostic> found = new ArrayList<>();
-
-  void add(Diagnostic finding) {
-    if (found.size() < Checker.MAX_FINDINGS) {
-      found.add(finding);
-    }
+/** What can be said of a listing without running it, in the order of its lines. */
+public record Findings(List<Diagnostic> diagnostics, int words) implements CheckResult {
+  public Findings {
+    diagnostics =
+        diagnostics.stream().sorted(Comparator.comparingInt(found -> found.span().line())).toList();
   }
 
-  void error(Span span, String rule, String message) {
-    add(Diagnostic.error(span, rule, message));
-  }
-
-  void error(Span span, String rule, String message, Span other, String note) {
-    add(Diagnostic.error(span, rule, message).withNote(other, note));
-  }
-
-  List<Diagnostic> all() {
-    return List.copyOf(found);
+  /** Adds what was found in the text. */
+  public Findings with(List<Diagnostic> more) {
+    return new Findings(Stream.concat(more.stream(), diagnostics.stream()).toList(), words);
   }
 }

@@ -6,9 +6,9 @@ import dev.lockstep.imagine.isa.Instruction;
 import dev.lockstep.imagine.isa.Instruction.Operation;
 import dev.lockstep.imagine.isa.Instruction.Transfer;
 import dev.lockstep.imagine.isa.Loop;
-import dev.lockstep.imagine.isa.Microcode;
 import dev.lockstep.imagine.isa.Opcode;
 import dev.lockstep.imagine.isa.Place;
+import dev.lockstep.imagine.isa.Program;
 import dev.lockstep.imagine.isa.Unit;
 import java.util.HashMap;
 import java.util.List;
@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
  * marks, except in a loop with stages, where it may wrap around into the next stage.
  */
 final class Pipelines {
-  private final Microcode code;
+  private final Program code;
   private final Description machine;
-  private final Findings findings;
+  private final Breaches breaches;
 
   /** The operation whose result each unit has in each instruction. */
   private final Map<Slot, Due> due = new HashMap<>();
@@ -47,10 +47,10 @@ final class Pipelines {
     }
   }
 
-  Pipelines(Microcode code, Findings findings) {
+  Pipelines(Program code, Breaches breaches) {
     this.code = code;
     this.machine = code.machine();
-    this.findings = findings;
+    this.breaches = breaches;
   }
 
   void check() {
@@ -80,7 +80,7 @@ final class Pipelines {
             .anyMatch(
                 other -> other.span().line() > loop.span().line() && loop.contains(other.first()));
     if (loop.stages() > 1 && (hasInner || loop.control() == Loop.Control.WHILE)) {
-      findings.error(
+      breaches.error(
           loop.span(), "loop", "a loop with stages has a known count, and no loop inside it");
     }
     if (loop.control() == Loop.Control.STREAM) {
@@ -96,7 +96,7 @@ final class Pipelines {
 
   private void needs(Loop loop, Unit unit, Opcode opcode, String deed) {
     if (code.count(unit, opcode, loop.first(), loop.last()) == 0) {
-      findings.error(
+      breaches.error(
           loop.span(), "loop", "this loop cannot end, since no instruction in it " + deed);
     }
   }
@@ -107,7 +107,7 @@ final class Pipelines {
     for (int i = 0; i < machine.interval(unit.kind()) && unit.kind() == Unit.Kind.DIVIDER; i++) {
       Operation other = busy.put(new Slot(run.wrap(place + i), unit.id()), operation);
       if (other != null) {
-        findings.error(
+        breaches.error(
             operation.span(),
             "unit-conflict",
             unit + " starts one operation in " + machine.interval(unit.kind()) + " instructions",
@@ -119,7 +119,7 @@ final class Pipelines {
     Operation first =
         unit.kind() == Unit.Kind.STREAM ? directions.putIfAbsent(unit.id(), operation) : null;
     if (first != null && first.opcode() != operation.opcode()) {
-      findings.error(
+      breaches.error(
           operation.span(),
           "stream",
           unit + " is both read and written",
@@ -136,7 +136,7 @@ final class Pipelines {
     int number = code.instructions().getFirst().number() + place;
     if (place >= run.end()) {
       if (run.loop() != null || run.end() < code.instructions().size() || !code.isCutAtEnd()) {
-        findings.error(
+        breaches.error(
             operation.span(),
             "latency",
             "its result is due in instruction " + number + ", past the end of its loop or run");
@@ -146,7 +146,7 @@ final class Pipelines {
     int stage = operation.stage() + (end - place) / (run.end() - run.first());
     Due other = due.put(new Slot(place, operation.unit().id()), new Due(operation, stage));
     if (other != null) {
-      findings.error(
+      breaches.error(
           operation.span(),
           "bus-conflict",
           "two results of " + operation.unit() + " are due in instruction " + number,
@@ -161,7 +161,7 @@ final class Pipelines {
                 drive ->
                     drive.place() instanceof Place.Output output
                         && output.unit().id() == operation.unit().id())) {
-      findings.error(
+      breaches.error(
           operation.span(),
           "latency",
           "%s has latency %d, but instruction %d does not put its result on a bus"
@@ -177,7 +177,7 @@ final class Pipelines {
         if (result != null && port < result.operation().opcode().results()) {
           result(instruction, drive, result, run);
         } else if (result != null || !mayComeFromBefore(unit, place)) {
-          findings.error(
+          breaches.error(
               drive.span(),
               "latency",
               "no result is due at " + drive.place() + " in instruction " + instruction.number());
@@ -197,7 +197,7 @@ final class Pipelines {
     Operation operation = result.operation();
     int latency = machine.latency(operation.opcode());
     if (drive.latency() != Instruction.ABSENT && drive.latency() != latency) {
-      findings.error(
+      breaches.error(
           drive.span(),
           "latency",
           "INSTR_LOG says " + drive.latency() + ", but the latency is " + latency,
@@ -206,7 +206,7 @@ final class Pipelines {
     }
     for (Transfer take : instruction.takes()) {
       if (take.bus() == drive.bus() && run.loop() != null && take.stage() != result.stage()) {
-        findings.error(
+        breaches.error(
             take.span(),
             "stage",
             "this result arrives in stage " + result.stage() + ", not " + take.stage(),
@@ -221,7 +221,7 @@ final class Pipelines {
   private void stage(int stage, Span span, Run run) {
     Loop loop = run.loop();
     if (loop != null && stage >= loop.stages()) {
-      findings.error(
+      breaches.error(
           span,
           "stage",
           "the loop's last stage is " + (loop.stages() - 1),

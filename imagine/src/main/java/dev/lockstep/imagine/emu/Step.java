@@ -6,9 +6,9 @@ import dev.lockstep.imagine.isa.Instruction;
 import dev.lockstep.imagine.isa.Instruction.Operation;
 import dev.lockstep.imagine.isa.Instruction.Transfer;
 import dev.lockstep.imagine.isa.Loop;
-import dev.lockstep.imagine.isa.Microcode;
 import dev.lockstep.imagine.isa.Opcode;
 import dev.lockstep.imagine.isa.Place;
+import dev.lockstep.imagine.isa.Program;
 import dev.lockstep.imagine.isa.RegisterFile;
 import dev.lockstep.imagine.isa.Unit;
 import java.util.ArrayList;
@@ -44,7 +44,7 @@ record Step(Start[] starts, Write[] writes, Loop[] opens) {
   record Write(int ring, int to, int stage, boolean isCondition, Span span) {}
 
   /** Prepares an instruction that has passed the checker. */
-  static Step of(Microcode code, int place, Rows rows) {
+  static Step of(Program code, int place, Rows rows) {
     Instruction instruction = code.instructions().get(place);
     // The scratchpad is written before it is read, and a microcontroller register after.
     Start[] starts =

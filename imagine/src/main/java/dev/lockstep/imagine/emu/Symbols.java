@@ -6,9 +6,9 @@ import dev.lockstep.imagine.isa.Instruction;
 import dev.lockstep.imagine.isa.Instruction.Mention;
 import dev.lockstep.imagine.isa.Instruction.Transfer;
 import dev.lockstep.imagine.isa.Loop;
-import dev.lockstep.imagine.isa.Microcode;
 import dev.lockstep.imagine.isa.Opcode;
 import dev.lockstep.imagine.isa.Place;
+import dev.lockstep.imagine.isa.Program;
 import dev.lockstep.imagine.isa.Setting;
 import dev.lockstep.imagine.isa.Unit;
 import java.util.BitSet;
@@ -29,7 +29,7 @@ public final class Symbols {
       Pattern.compile("(RF:[0-9]{1,5}|SP|UCRF):([0-9]{1,6})(?::([0-9]{1,6}))?");
   private static final Pattern SIZED = Pattern.compile("(.+):([0-9]{1,6})");
 
-  private final Microcode code;
+  private final Program code;
   private final Map<String, Location> streams = new LinkedHashMap<>();
   private final Map<String, Location> fixed = new LinkedHashMap<>();
 
@@ -44,7 +44,7 @@ public final class Symbols {
   /** The microcontroller registers that the microcode sets. */
   private final BitSet constants = new BitSet();
 
-  public Symbols(Microcode code) {
+  public Symbols(Program code) {
     this.code = code;
     List<Instruction> instructions = code.instructions();
     for (int place = 0; place < instructions.size(); place++) {

@@ -6,7 +6,7 @@ import dev.lockstep.core.Span;
  * Instructions that repeat. With several stages, iterations overlap: pass p through the
  * instructions runs stage s of iteration p - s, if there is such an iteration.
  *
- * @param first the place of its first instruction in the {@link Microcode}
+ * @param first the place of its first instruction in the {@link Program}
  * @param argument the count, the microcontroller register or the stream
  */
 public record Loop(int first, int last, Control control, int argument, int stages, Span span) {

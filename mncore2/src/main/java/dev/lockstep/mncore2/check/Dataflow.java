@@ -195,7 +195,7 @@ final class Dataflow {
     Program.Entry entry = entries.get(index);
     if (!subject.isOwn(index)) {
       for (Gap gap : gaps) {
-        unwrittenOutput = Diagnostic.warning(entry.span(), Findings.UNWRITTEN, gap.message());
+        unwrittenOutput = Diagnostic.warning(entry.span(), Checker.UNWRITTEN, gap.message());
       }
       return;
     }
@@ -204,12 +204,12 @@ final class Dataflow {
           if (!used) {
             warnings.addFirst(
                 Diagnostic.warning(
-                    entry.span(), Findings.UNUSED, result + " is never used for an output"));
+                    entry.span(), Checker.UNUSED, result + " is never used for an output"));
           }
         });
     for (Gap gap : gaps) {
       warnings.addFirst(
-          Diagnostic.warning(entry.span(), Findings.UNWRITTEN, gap.message())
+          Diagnostic.warning(entry.span(), Checker.UNWRITTEN, gap.message())
               .withFix(
                   "only the emulator starts at zero; write it first"
                       + (subject.hasTestcase() ? "" : ", or name the inputs with --testcase")));

@@ -193,7 +193,7 @@ final class TransferRaces {
     int tag = claim.by().tag;
     return Diagnostic.warning(
             entry.span(),
-            writes ? Findings.EARLY_WRITE : Findings.EARLY_READ,
+            writes ? Checker.EARLY_WRITE : Checker.EARLY_READ,
             place
                 + " is "
                 + (writes ? "overwritten" : "read")
@@ -214,7 +214,7 @@ final class TransferRaces {
       warnings.add(
           Diagnostic.warning(
               entry.span(),
-              Findings.WAIT,
+              Checker.WAIT,
               "no MV with tag "
                   + name
                   + " is left to wait for, so only the host can end this wait"));
@@ -224,7 +224,7 @@ final class TransferRaces {
       warnings.add(
           Diagnostic.warning(
                   entry.span(),
-                  Findings.WAIT,
+                  Checker.WAIT,
                   tagged.size()
                       + " MVs with tag "
                       + name

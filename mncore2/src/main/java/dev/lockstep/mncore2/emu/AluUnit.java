@@ -27,7 +27,7 @@ final class AluUnit {
       return bus;
     }
     if (alu.precision() != Precision.HALF) {
-      throw new MachineFault("rounded-input", "the ALU takes `r` on an input of type h or s only");
+      throw new Fault("rounded-input", "the ALU takes `r` on an input of type h or s only");
     }
     return Conversions.narrow(rows, bus);
   }

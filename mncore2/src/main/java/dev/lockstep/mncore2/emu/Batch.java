@@ -24,7 +24,7 @@ final class Batch implements AutoCloseable {
   private final @Nullable Failure[] failures = new Failure[Chip.L2BS];
   private @Nullable Crew crew;
 
-  private record Failure(int step, MachineFault fault) {}
+  private record Failure(int step, Fault fault) {}
 
   Batch(ChipState chip, int threads, @Nullable Tracer tracer) {
     this.chip = chip;
@@ -81,7 +81,7 @@ final class Batch implements AutoCloseable {
         }
         try {
           blocks[number].execute(steps.get(i));
-        } catch (MachineFault fault) {
+        } catch (Fault fault) {
           failures[number] = new Failure(i, fault);
           break;
         }

@@ -170,7 +170,7 @@ final class Block {
   private Bus undefined(Unit unit) {
     return new Bus(
         Bus.filled(rows.zero()),
-        new Bus.Fault(IDLE_CAUSES.get(unit.ordinal()), Bus.filled(rows.ones())));
+        new Bus.Undefined(IDLE_CAUSES.get(unit.ordinal()), Bus.filled(rows.ones())));
   }
 
   private void finishDeferredRead() {

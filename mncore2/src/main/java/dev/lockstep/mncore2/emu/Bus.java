@@ -13,20 +13,20 @@ final class Bus {
   final Row[] words;
 
   /** Set where the value is not defined. That is an error only if the value is used. */
-  final @Nullable Fault fault;
+  final @Nullable Undefined fault;
 
   /**
    * Why parts of a bus are undefined.
    *
    * @param lanes for each word, a row that is nonzero in the PEs concerned
    */
-  record Fault(String cause, Row[] lanes) {}
+  record Undefined(String cause, Row[] lanes) {}
 
   Bus(Row[] words) {
     this(words, null);
   }
 
-  Bus(Row[] words, @Nullable Fault fault) {
+  Bus(Row[] words, @Nullable Undefined fault) {
     this.words = words;
     this.fault = fault;
   }
@@ -62,7 +62,7 @@ final class Bus {
   /** Fails unless the whole value is defined. */
   Bus defined() {
     if (fault != null) {
-      throw new MachineFault("undefined-value", fault.cause());
+      throw new Fault("undefined-value", fault.cause());
     }
     return this;
   }
@@ -85,6 +85,7 @@ final class Bus {
     for (int i = 0; i < SIZE; i++) {
       copies[i] = take.apply(words[i]);
     }
-    return new Bus(copies, fault == null ? null : new Fault(fault.cause(), filled(rows.ones())));
+    return new Bus(
+        copies, fault == null ? null : new Undefined(fault.cause(), filled(rows.ones())));
   }
 }

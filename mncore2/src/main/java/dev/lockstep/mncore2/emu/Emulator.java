@@ -52,16 +52,15 @@ public final class Emulator {
    * @param numberedDram whether a long word of DRAM or PDM starts as 0x80000 less its address
    */
   public record Options(int threads, boolean shareRows, boolean dirty, boolean numberedDram) {
+    public static final Options DEFAULT =
+        new Options(Runtime.getRuntime().availableProcessors(), true, false);
+
     public Options(int threads, boolean shareRows, boolean dirty) {
       this(threads, shareRows, dirty, false);
     }
 
     public Options withNumberedDram(boolean numbered) {
       return new Options(threads, shareRows, dirty, numbered);
-    }
-
-    public static Options defaults() {
-      return new Options(Runtime.getRuntime().availableProcessors(), true, false);
     }
   }
 
@@ -89,7 +88,7 @@ public final class Emulator {
       for (Program.Entry entry : program.entries()) {
         try {
           issue(entry, batch, dump);
-        } catch (MachineFault fault) {
+        } catch (Fault fault) {
           batch.run();
           throw fault.at(entry);
         }
@@ -222,7 +221,7 @@ public final class Emulator {
   private void await(int tag) {
     if (finished[tag] != 1) {
       String name = MvFields.tagName(tag);
-      throw new MachineFault(
+      throw new Fault(
           "wait",
           finished[tag] == 0
               ? "this wait can never end: no transfer with tag " + name + " is left to wait for"

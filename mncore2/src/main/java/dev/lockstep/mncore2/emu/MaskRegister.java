@@ -78,10 +78,10 @@ final class MaskRegister {
 
   Bus flush(Bus bus, Step.Mask mask) {
     Row[] enables = enables(mask, Chip.BUS_WORDS, false);
-    Bus.Fault fault = bus.fault;
+    Bus.Undefined fault = bus.fault;
     return new Bus(
         and(bus.words, enables),
-        fault == null ? null : new Bus.Fault(fault.cause(), and(fault.lanes(), enables)));
+        fault == null ? null : new Bus.Undefined(fault.cause(), and(fault.lanes(), enables)));
   }
 
   private Row[] and(Row[] words, Row[] enables) {

@@ -81,7 +81,7 @@ final class MatrixProduct {
     boolean wellFormed =
         hot.loops(Shape.lanes(shape) * size * Chip.CYCLES)
             .multiply(operands, lanes(malformed, words, shape), firstRow, endRow);
-    return new Bus(result, wellFormed ? null : new Bus.Fault(MALFORMED, malformed));
+    return new Bus(result, wellFormed ? null : new Bus.Undefined(MALFORMED, malformed));
   }
 
   private HostMatrix host() {

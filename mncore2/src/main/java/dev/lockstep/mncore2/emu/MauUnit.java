@@ -62,12 +62,12 @@ final class MauUnit {
     Bus result =
         mau.plane() == null ? vector.fma(mau, a, b, c) : product.fma(mau, mau.plane(), a, c);
     if (mau.narrow() && precision != Precision.DOUBLE) {
-      Bus.Fault fault = result.fault;
+      Bus.Undefined fault = result.fault;
       result = Conversions.pack(rows, result, Conversions.LOW_HALVES, results(mau));
       if (fault != null) {
         Bus lanes =
             Conversions.pack(rows, new Bus(fault.lanes()), Conversions.LOW_HALVES, results(mau));
-        result = new Bus(result.words, new Bus.Fault(fault.cause(), lanes.words));
+        result = new Bus(result.words, new Bus.Undefined(fault.cause(), lanes.words));
       }
     }
     return result.inheriting(a).inheriting(b).inheriting(c);

@@ -30,7 +30,7 @@ final class MoveUnit {
 
   void execute(Move move) {
     if (move.chunks() == 0) {
-      throw new MachineFault("empty-transfer", "an MV instruction of size 0 stops the machine");
+      throw new Fault("empty-transfer", "an MV instruction of size 0 stops the machine");
     }
     if (move.destination().memory() == Memory.L2BM) {
       chip.separate();

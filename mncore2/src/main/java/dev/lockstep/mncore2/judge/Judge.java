@@ -33,7 +33,7 @@ public record Judge(
 
   /** Returns the judge of the contest, which drops a solution's debug statements. */
   public static Judge standard() {
-    return new Judge(Emulator.Options.defaults(), false, false);
+    return new Judge(Emulator.Options.DEFAULT, false, false);
   }
 
   /**

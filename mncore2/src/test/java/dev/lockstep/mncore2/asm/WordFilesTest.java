@@ -81,7 +81,7 @@ class WordFilesTest {
         "mvp/n128i01 $d64@1 $lc0@2.1\nnop; wait i01\nd get $lc0n2c1 1\n"
       })
   void aDisassemblyReadsAsPeopleWrite(String text) {
-    assertThat(Disassembly.of(read(flat(Programs.assemble(text)))))
+    assertThat(Disassembler.disassemble(read(flat(Programs.assemble(text)))))
         .isEqualTo(new Disassembly(text, List.of()));
   }
 
@@ -91,7 +91,8 @@ class WordFilesTest {
       Program program = Programs.assemble(RandomPrograms.withData(new Random(seed)));
       InstructionMode mode = InstructionMode.values()[seed % 2];
       String words = Programs.words(program, mode);
-      assertThat(Programs.words(Programs.assemble(Disassembly.of(read(words)).text()), mode))
+      assertThat(
+              Programs.words(Programs.assemble(Disassembler.disassemble(read(words)).text()), mode))
           .isEqualTo(words);
     }
   }
@@ -110,7 +111,7 @@ class WordFilesTest {
         String changed = with(word, position, word.charAt(position + 2) == '0' ? "1" : "0");
         Disassembly disassembly;
         try {
-          disassembly = Disassembly.of(read(changed));
+          disassembly = Disassembler.disassemble(read(changed));
         } catch (InputException refused) {
           assertThat(refused).hasMessageContainingAll("test.asm:1:", "[undefined-field]");
           continue;

@@ -53,7 +53,7 @@ class FindingsTest {
   }
 
   private static String summary(Findings findings) {
-    return findings.warnings().stream()
+    return findings.diagnostics().stream()
         .map(
             warning ->
                 (warning.span().text().contains("expect=") ? "output" : warning.span().line())
@@ -64,8 +64,8 @@ class FindingsTest {
 
   @Test
   void aRightProgramGetsNoWarning() {
-    assertThat(check(RIGHT).warnings()).isEmpty();
-    assertThat(MnCore2.check(Programs.source(RIGHT), TESTCASE).warnings()).isEmpty();
+    assertThat(check(RIGHT).diagnostics()).isEmpty();
+    assertThat(MnCore2.check(Programs.source(RIGHT), TESTCASE).diagnostics()).isEmpty();
   }
 
   @ParameterizedTest
@@ -178,11 +178,11 @@ class FindingsTest {
           "ipassa $peid $llr0v $t $lln0v $omr1|iinc $aluf $lls8v $llm0v $omr2|nop/3|"
               + RandomPrograms.lines(new Random(seed), 10)
               + "d get $lr0n1c1b2m3 4|d get $lls0n0c0b0m0 2|d get $llm0n2c0b1m9 4|d get $ln2n0c0b0m0 2";
-      List<Diagnostic> warnings = check(text).warnings();
+      List<Diagnostic> warnings = check(text).diagnostics();
       long[] expected = dump(text, false);
       // An address from T may be any, so such an access gets the benefit of the doubt.
       if (!text.contains("mt")
-          && warnings.stream().noneMatch(warning -> warning.rule().equals(Findings.UNWRITTEN))) {
+          && warnings.stream().noneMatch(warning -> warning.rule().equals(Checker.UNWRITTEN))) {
         assertThat(dump(text, true)).as("seed %d", seed).isEqualTo(expected);
         clean++;
       }

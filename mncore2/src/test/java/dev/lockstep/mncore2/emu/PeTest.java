@@ -128,7 +128,7 @@ class PeTest {
     String program =
         "d set $llr0 1 s3f800000_2lfff0000000000000|d getf $lr0n1c1b2m3p1 1 # note|d get $llr0HERE 1|d geth $r0HERE 1"
             + "|d get $tHERE 1|d get $omr0HERE 1";
-    assertThat(Programs.dump(program.replace("HERE", "n0c0b0m0p0"), Emulator.Options.defaults()))
+    assertThat(Programs.dump(program.replace("HERE", "n0c0b0m0p0"), Emulator.Options.DEFAULT))
         .extracting(DumpLine::text)
         .startsWith(
             "DEBUG-GREG0(n1c1b2m3p1,0):(1, 0) (0x3f800000, 0x00000002) #d getf $lr0n1c1b2m3p1 1 # note",

@@ -94,7 +94,7 @@ class JudgeTest {
     assertThat(report(Judge.standard(), INCREMENT, solution, false))
         .doesNotContain("user dump")
         .endsWith("4 value(s) mismatch\n");
-    Judge lenient = new Judge(Emulator.Options.defaults(), true, true);
+    Judge lenient = new Judge(Emulator.Options.DEFAULT, true, true);
     assertThat(judge(lenient, INCREMENT, solution).accepted()).isFalse();
     assertThat(report(lenient, INCREMENT, solution, false))
         .contains("user dump", "(0x00000004) #d getf $n0n0c0b0m0p1 1\n", "ACCEPTED!! score=0")

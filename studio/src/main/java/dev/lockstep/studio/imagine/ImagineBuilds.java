@@ -9,8 +9,8 @@ import dev.lockstep.imagine.Imagine;
 import dev.lockstep.imagine.emu.Location;
 import dev.lockstep.imagine.isa.Instruction;
 import dev.lockstep.imagine.isa.Loop;
-import dev.lockstep.imagine.isa.Microcode;
 import dev.lockstep.imagine.isa.Opcode;
+import dev.lockstep.imagine.isa.Program;
 import dev.lockstep.imagine.isa.Unit;
 import dev.lockstep.studio.debug.ArrayView;
 import dev.lockstep.studio.debug.Build;
@@ -44,7 +44,7 @@ public final class ImagineBuilds {
    * @param results the streams and variables to show as arrays
    */
   public static Build of(Imagine imagine, List<Diagnostic> findings, List<String> results) {
-    Microcode code = imagine.simulator().code();
+    Program code = imagine.emulator().program();
     List<Diagnostic> all = Stream.concat(findings.stream(), imagine.unbound().stream()).toList();
     Display display = display(imagine);
     Debuggee debuggee =
@@ -58,8 +58,11 @@ public final class ImagineBuilds {
 
   /** Shows a kernel's code, with the machine that its target has loaded if there is one. */
   public static Build compiled(Source listing, @Nullable Launched launched) {
-    Imagine imagine = launched == null ? new Imagine(listing.text()) : (Imagine) launched.machine();
-    Microcode code = imagine.simulator().code();
+    Imagine imagine =
+        launched == null
+            ? new Imagine(Imagine.assemble(listing.text()))
+            : (Imagine) launched.machine();
+    Program code = imagine.emulator().program();
     return Build.unjudged(
             List.of(),
             size(code),
@@ -68,16 +71,16 @@ public final class ImagineBuilds {
         .compiledTo(listing);
   }
 
-  private static String size(Microcode code) {
+  private static String size(Program code) {
     int size = code.instructions().size();
     return size + (size == 1 ? " instruction" : " instructions");
   }
 
   private static Display display(Imagine imagine) {
     Map<Integer, String> streams = new HashMap<>();
-    imagine.simulator().code().streamNames().forEach((name, port) -> streams.put(port, name));
+    imagine.emulator().program().streamNames().forEach((name, port) -> streams.put(port, name));
     List<Sheet> sheets =
-        imagine.simulator().spaces().all().entrySet().stream()
+        imagine.emulator().state().all().entrySet().stream()
             .map(space -> sheet(space.getKey(), space.getValue(), streams))
             .toList();
     return new Display("Imagine", STRIDE, sheets, Format.WORDS, _ -> Optional.empty());
@@ -117,7 +120,7 @@ public final class ImagineBuilds {
     Location location = imagine.symbols().atEnd(name).orElseThrow();
     boolean isStream = location.kind() == Location.Kind.STREAM;
     String space =
-        imagine.simulator().spaces().all().entrySet().stream()
+        imagine.emulator().state().all().entrySet().stream()
             .filter(each -> each.getValue().covers(location))
             .findFirst()
             .orElseThrow()
@@ -125,12 +128,12 @@ public final class ImagineBuilds {
     int units =
         location.kind() == Location.Kind.CONTROLLER
             ? 1
-            : imagine.simulator().code().machine().clusters();
+            : imagine.emulator().program().machine().clusters();
     Function<Traceable, List<Integer>> shape =
         machine ->
             List.of(
                 isStream
-                    ? ((Imagine) machine).simulator().streamLength(location.index()) / units
+                    ? ((Imagine) machine).emulator().streamLength(location.index()) / units
                     : location.size(),
                 units);
     int first = isStream ? 0 : location.index();
@@ -144,7 +147,7 @@ public final class ImagineBuilds {
         List.of());
   }
 
-  private static Schedule schedule(Microcode code, List<Diagnostic> findings) {
+  private static Schedule schedule(Program code, List<Diagnostic> findings) {
     List<Unit> units = code.machine().units();
     List<Instruction> instructions = code.instructions();
     List<Schedule.Column> columns = new ArrayList<>();
@@ -187,7 +190,7 @@ public final class ImagineBuilds {
   }
 
   /** An instruction that starts nothing either moves results, or waits for some. */
-  private static Schedule.Column explainIdle(Microcode code, int place, Schedule.Column idle) {
+  private static Schedule.Column explainIdle(Program code, int place, Schedule.Column idle) {
     if (!code.instructions().get(place).takes().isEmpty()) {
       return idle.marked(
           Schedule.Mark.NEEDED_NOP,
@@ -226,7 +229,7 @@ public final class ImagineBuilds {
     return idle.marked(Schedule.Mark.SPARE_NOP, "no result is on its way", List.of());
   }
 
-  private static Optional<Instruction.Operation> awaited(Microcode code, int place, int cyclesAgo) {
+  private static Optional<Instruction.Operation> awaited(Program code, int place, int cyclesAgo) {
     return code.instructions().get(place).operations().stream()
         .filter(operation -> code.machine().latency(operation.opcode()) > cyclesAgo)
         .findFirst();

@@ -3,7 +3,7 @@ package dev.lockstep.studio.lang;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.Source;
 import dev.lockstep.core.Span;
-import dev.lockstep.vc4.asm.Assembler;
+import dev.lockstep.vc4.VideoCore4;
 import dev.lockstep.vc4.asm.Includes;
 import java.util.List;
 import java.util.Optional;
@@ -23,9 +23,7 @@ final class Qasm implements Language {
   @Override
   public List<Diagnostic> check(Source source) {
     // An included file makes sense only in its place.
-    return source.name().endsWith(".qinc")
-        ? List.of()
-        : Assembler.DEFAULT.withStandard(source).check().diagnostics();
+    return source.name().endsWith(".qinc") ? List.of() : VideoCore4.check(source).diagnostics();
   }
 
   @Override

@@ -4,7 +4,6 @@ import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.Source;
 import dev.lockstep.core.Span;
 import dev.lockstep.imagine.Imagine;
-import dev.lockstep.imagine.asm.Listing;
 import dev.lockstep.imagine.isa.Description;
 import dev.lockstep.imagine.isa.Opcode;
 import java.util.List;
@@ -50,7 +49,7 @@ final class Uc implements Language {
 
   @Override
   public List<Diagnostic> check(Source source) {
-    return Imagine.check(Listing.of(source.name(), source.text()), Description.STANDARD);
+    return Imagine.check(source).diagnostics();
   }
 
   @Override

@@ -33,7 +33,7 @@ final class Vsm implements Language {
 
   @Override
   public List<Diagnostic> check(Source source) {
-    return MnCore2.check(source, null).warnings();
+    return MnCore2.check(source).diagnostics();
   }
 
   @Override

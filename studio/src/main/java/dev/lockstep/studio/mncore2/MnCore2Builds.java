@@ -7,6 +7,7 @@ import dev.lockstep.core.Source;
 import dev.lockstep.core.Traceable.Cell;
 import dev.lockstep.mncore2.MnCore2;
 import dev.lockstep.mncore2.asm.Assembler;
+import dev.lockstep.mncore2.check.Checker;
 import dev.lockstep.mncore2.check.Findings;
 import dev.lockstep.mncore2.check.HazardChecker;
 import dev.lockstep.mncore2.check.Subject;
@@ -59,7 +60,7 @@ public final class MnCore2Builds {
     Predicate<Statement> isWord =
         statement -> statement instanceof PeWord || statement instanceof MvWord;
     Subject subject = testcase == null ? Subject.alone(program) : testcase.around(program, isWord);
-    Findings findings = Findings.of(subject);
+    Findings findings = Checker.check(subject);
     Supplier<Schedule> schedule = () -> MnCore2Schedule.of(program, findings);
     if (testcase == null) {
       Debuggee debuggee =
@@ -68,7 +69,7 @@ public final class MnCore2Builds {
               MnCore2Display.DISPLAY,
               List.of(),
               () -> output(program));
-      return Build.unjudged(findings.warnings(), score(program), schedule, debuggee);
+      return Build.unjudged(findings.diagnostics(), score(program), schedule, debuggee);
     }
     MnCore2 chip = new MnCore2().load(new Program(subject.entries().subList(0, subject.first())));
     chip.run();
@@ -83,7 +84,7 @@ public final class MnCore2Builds {
       Debuggee debuggee =
           new Debuggee(chip, MnCore2Display.DISPLAY, arrays(testcase, verdict.mismatches()), null);
       return new Build(
-          findings.warnings(),
+          findings.diagnostics(),
           verdict.accepted() ? Build.Tone.GOOD : Build.Tone.BAD,
           verdict.summary(),
           null,
@@ -102,7 +103,7 @@ public final class MnCore2Builds {
   public static Build compiled(Source listing, @Nullable Launched launched) {
     Program program = Assembler.assemble(listing);
     Supplier<Schedule> schedule =
-        () -> MnCore2Schedule.of(program, Findings.of(Subject.alone(program)));
+        () -> MnCore2Schedule.of(program, Checker.check(Subject.alone(program)));
     return Build.unjudged(
             List.of(),
             score(program),
@@ -125,7 +126,7 @@ public final class MnCore2Builds {
           Program program =
               Assembler.assemble(
                   source, Assembler.Comments.DROP, new Diagnostics(Set.of(HazardChecker.RULE)));
-          return MnCore2Schedule.of(program, Findings.of(Subject.alone(program)))
+          return MnCore2Schedule.of(program, Checker.check(Subject.alone(program)))
               .withHazards(errors);
         };
     return Build.unjudged(errors, "", schedule, null);

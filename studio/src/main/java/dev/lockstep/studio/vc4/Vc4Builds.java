@@ -1,6 +1,7 @@
 package dev.lockstep.studio.vc4;
 
 import dev.lockstep.core.Diagnostic;
+import dev.lockstep.core.RunLimit;
 import dev.lockstep.core.Scalar;
 import dev.lockstep.core.Source;
 import dev.lockstep.core.Traceable;
@@ -61,7 +62,7 @@ public final class Vc4Builds {
 
   public static Build of(Assembly assembly, Host host) {
     // The page can stop a program, so it needs no limit.
-    Emulator emulator = new Emulator(Emulator.Options.DEFAULT.withMaxInstructions(Long.MAX_VALUE));
+    Emulator emulator = new Emulator(new Emulator.Options(RunLimit.NONE));
     List<Result> results = host.launch(emulator, assembly.program());
     List<Diagnostic> found = assembly.check().diagnostics();
     VideoCore4 machine = new VideoCore4(emulator);

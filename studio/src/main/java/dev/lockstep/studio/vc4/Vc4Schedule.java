@@ -196,7 +196,7 @@ final class Vc4Schedule {
             around.stream().mapToLong(i -> program.words()[i]).toArray(),
             around.stream().map(program.spans()::get).toList(),
             Map.of());
-    return Checker.check(without).findings().stream()
+    return Checker.check(without).breaches().stream()
         .filter(found -> found.cause() >= 0 && found.cause() < above && found.index() >= above)
         .findFirst()
         .map(

@@ -10,8 +10,8 @@ import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Traceable;
 import dev.lockstep.imagine.Imagine;
+import dev.lockstep.imagine.emu.Emulator;
 import dev.lockstep.imagine.emu.Location;
-import dev.lockstep.imagine.emu.Simulator;
 import dev.lockstep.imagine.isa.Description;
 import dev.lockstep.imagine.isa.Setting;
 import dev.lockstep.targets.EmulatedDevice;
@@ -75,8 +75,8 @@ final class Host {
           .forEach(copy -> check(check, at(new Items.View(copy, false))));
     }
     Imagine imagine = image.loaded.fork();
-    Simulator simulator = imagine.simulator();
-    Description machine = simulator.code().machine();
+    Emulator emulator = imagine.emulator();
+    Description machine = emulator.program().machine();
     int clusters = items.clusters();
     for (int port = 0; port < machine.get(Setting.STREAMS); port++) {
       List<Emission.Slot> slots = slots(port, false);
@@ -94,30 +94,29 @@ final class Host {
       slots.forEach(
           slot -> words.put(slot.channel(), gather(slot.channel(), at(slot.channel().view))));
       interleave(slots, stream, residents.size() * clusters, true);
-      simulator.stream(port, stream);
+      emulator.stream(port, stream);
       bytes += (long) stream.length * Integer.BYTES;
     }
-    simulator.write(
+    emulator.write(
         new Location(Location.Kind.CONTROLLER, 0, Image.countRegister(machine), 1, false),
         0,
         0,
         count / image.pipeline.copies());
     listener.accept(imagine);
-    if (imagine.run(Simulator.DEFAULT_LIMIT) == Simulator.DEFAULT_LIMIT) {
+    long limit = Emulator.Options.DEFAULT.limit().instructions();
+    if (imagine.run(limit) == limit) {
       throw new InputException(
           Diagnostic.error(
-              image.span,
-              "limit",
-              "a loop has not ended in " + Simulator.DEFAULT_LIMIT + " cycles, and may never"));
+              image.span, "limit", "a loop has not ended in " + limit + " cycles, and may never"));
     }
     for (int port = 0; port < machine.get(Setting.STREAMS); port++) {
       List<Emission.Slot> slots = slots(port, true);
       slots.forEach(slot -> words.put(slot.channel(), new int[count * clusters]));
-      interleave(slots, simulator.stream(port), 0, false);
+      interleave(slots, emulator.stream(port), 0, false);
       bytes += (long) slots.size() * count * clusters * Integer.BYTES;
     }
     image.work.channels().stream().filter(words::containsKey).forEach(this::finish);
-    return new EmulatedDevice.Cost(simulator.cycles(), bytes);
+    return new EmulatedDevice.Cost(emulator.cycles(), bytes);
   }
 
   private List<Emission.Slot> slots(int port, boolean isOutput) {

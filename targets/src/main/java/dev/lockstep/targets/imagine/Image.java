@@ -8,6 +8,7 @@ import dev.lockstep.core.InputException;
 import dev.lockstep.core.Span;
 import dev.lockstep.core.Tensor;
 import dev.lockstep.imagine.Imagine;
+import dev.lockstep.imagine.asm.Assembler;
 import dev.lockstep.imagine.asm.Line;
 import dev.lockstep.imagine.asm.Listing;
 import dev.lockstep.imagine.check.Checker;
@@ -15,6 +16,7 @@ import dev.lockstep.imagine.isa.Description;
 import dev.lockstep.imagine.isa.Opcode;
 import dev.lockstep.imagine.isa.Setting;
 import dev.lockstep.imagine.isa.Unit;
+import dev.lockstep.targets.Refusals;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -197,8 +199,8 @@ final class Image {
 
   private Imagine checked() {
     try {
-      Imagine imagine = new Imagine(listing, machine);
-      List<Diagnostic> findings = Checker.annotations(imagine.simulator().code());
+      Imagine imagine = new Imagine(Assembler.assemble(listing, machine));
+      List<Diagnostic> findings = Checker.annotations(imagine.emulator().program());
       if (!findings.isEmpty()) {
         throw new InputException(findings);
       }

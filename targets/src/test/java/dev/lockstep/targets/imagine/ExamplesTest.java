@@ -8,10 +8,9 @@ import dev.lockstep.compiler.run.Grid;
 import dev.lockstep.compiler.schedule.Budget;
 import dev.lockstep.core.Source;
 import dev.lockstep.imagine.Imagine;
-import dev.lockstep.imagine.asm.Decoder;
+import dev.lockstep.imagine.asm.Assembler;
 import dev.lockstep.imagine.asm.Listing;
 import dev.lockstep.imagine.isa.Description;
-import dev.lockstep.imagine.isa.Microcode;
 import dev.lockstep.imagine.isa.Opcode;
 import dev.lockstep.targets.Device;
 import dev.lockstep.targets.cpu.CpuDevice;
@@ -50,7 +49,7 @@ class ExamplesTest {
             .build(program(file), null);
     kernel.launch(grid, arguments);
     Pipeline loop = kernel.pipeline();
-    assertThat(Imagine.check(Listing.of(file, kernel.listing()), machine)).isEmpty();
+    assertThat(Imagine.check(Listing.of(file, kernel.listing()), machine).diagnostics()).isEmpty();
     if (settings.isEmpty()) {
       assertThat(loop.interval())
           .isBetween(loop.bound(), Math.max(loop.bound() + 1, loop.bound() * 11 / 10));
@@ -157,7 +156,7 @@ class ExamplesTest {
 
   /** Returns the numbers of the instructions that permute. */
   private static List<Integer> permutations(ImagineKernel kernel) {
-    Microcode code = Decoder.decode(Listing.of("kernel", kernel.listing()), Description.STANDARD);
+    var code = Assembler.assemble(Listing.of("kernel", kernel.listing()), Description.STANDARD);
     int first = code.loops().getFirst().first();
     return code.instructions().stream()
         .flatMap(

@@ -153,7 +153,8 @@ class ImagineDeviceTest {
   void aListingNamesItsSourceLinesAndRunsByItself() {
     String listing = build("", "int x = b[i];\na[i] = x * x;").listing();
     assertThat(listing).containsPattern("OP: IMUL LINE:4 .*// <text>:4");
-    Imagine imagine = new Imagine(listing).bind("b", IntStream.range(0, 24).toArray());
+    Imagine imagine =
+        new Imagine(Imagine.assemble(listing)).bind("b", IntStream.range(0, 24).toArray());
     imagine.run();
     assertThat(imagine.words("a")).isEqualTo(IntStream.range(0, 24).map(x -> x * x).toArray());
   }

@@ -92,7 +92,7 @@ class ElementWiseTest {
       Source safe = Source.of("default", compile(false, Budget.QUICK).text());
       Judge dirty = new Judge(new Emulator.Options(1, true, true), false, false);
       assertThat(dirty.judge(testcase, safe).mismatches()).isEmpty();
-      assertThat(MnCore2.check(safe, testcase).warnings()).isEmpty();
+      assertThat(MnCore2.check(safe, testcase).diagnostics()).isEmpty();
       Verdict verdict =
           Judge.standard()
               .judge(testcase, Source.of("contest", compile(true, Budget.QUICK).text()));

@@ -9,7 +9,6 @@ import dev.lockstep.compiler.schedule.Budget;
 import dev.lockstep.core.Source;
 import dev.lockstep.targets.CompiledKernel;
 import dev.lockstep.vc4.VideoCore4;
-import dev.lockstep.vc4.asm.Programs;
 import dev.lockstep.vc4.timing.Costs;
 import dev.lockstep.vc4.timing.Timing;
 import java.nio.file.Files;
@@ -62,7 +61,7 @@ class HandWrittenTest {
           return machine.memory().store(machine.memory().store(0, 0, 0, matrix));
         });
     int[] uniforms = {ends[0], 0, ends[1], 0, 8 * columns, 8 * rows, columns, rows};
-    machine.launch(machine.load(Programs.read(sample)), uniforms).run();
+    machine.launch(machine.load(VideoCore4.read(sample)), uniforms).run();
     assertThat(transpose(1, columns, rows)).isLessThanOrEqualTo(timing.profile().cycles());
   }
 

@@ -3,8 +3,9 @@ package dev.lockstep.vc4.asm;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.Span;
 import dev.lockstep.vc4.asm.Layout.Slot;
+import dev.lockstep.vc4.check.Breach;
 import dev.lockstep.vc4.check.Checker;
-import dev.lockstep.vc4.check.Finding;
+import dev.lockstep.vc4.check.Findings;
 import dev.lockstep.vc4.isa.Chip;
 import dev.lockstep.vc4.isa.Program;
 import java.util.ArrayList;
@@ -18,17 +19,6 @@ import java.util.Set;
 public final class Assembly {
   /** A symbol for the linker: a byte offset in the program, or a plain number. */
   public record Export(String name, int value, boolean isOffset) {}
-
-  /**
-   * The assembler's warnings and the checker's findings.
-   *
-   * @param unfollowed the branches with computed targets, of which some may not have been found
-   */
-  public record Report(List<Diagnostic> diagnostics, List<Span> unfollowed) {
-    public long count(Diagnostic.Severity severity) {
-      return diagnostics.stream().filter(found -> found.severity() == severity).count();
-    }
-  }
 
   private final Program program;
 
@@ -86,19 +76,22 @@ public final class Assembly {
   }
 
   /** Checks the pipeline's restrictions on all paths from the start and the exported labels. */
-  public Report check() {
+  public Findings check() {
     Checker.Result result = hasSource() ? checkSource() : Checker.check(program);
     List<Diagnostic> diagnostics = new ArrayList<>(warnings);
     Set<String> said = new HashSet<>();
     for (Diagnostic warning : warnings) {
       said.add(topic(warning));
     }
-    for (Finding finding : result.findings()) {
-      if (!said.contains(topic(finding.diagnostic()))) {
-        diagnostics.add(explain(finding));
+    for (Breach breach : result.breaches()) {
+      if (!said.contains(topic(breach.diagnostic()))) {
+        diagnostics.add(explain(breach));
       }
     }
-    return new Report(diagnostics, result.unfollowed().stream().map(program.spans()::get).toList());
+    return new Findings(
+        diagnostics,
+        program.words().length,
+        result.unfollowed().stream().map(program.spans()::get).toList());
   }
 
   private static String topic(Diagnostic diagnostic) {
@@ -120,23 +113,23 @@ public final class Assembly {
   }
 
   /** Adds the macros that made the words, or without a source what the words mean. */
-  private Diagnostic explain(Finding finding) {
-    Diagnostic diagnostic = finding.diagnostic();
-    if (finding.index() < 0) {
+  private Diagnostic explain(Breach breach) {
+    Diagnostic diagnostic = breach.diagnostic();
+    if (breach.index() < 0) {
       return diagnostic;
     }
     if (!hasSource()) {
       long[] words = program.words();
       String cause =
-          finding.cause() < 0
+          breach.cause() < 0
               ? ""
-              : ", after `" + Disassembler.describe(words[finding.cause()]) + "`";
-      String note = "it is `" + Disassembler.describe(words[finding.index()]) + "`" + cause;
+              : ", after `" + Disassembler.describe(words[breach.cause()]) + "`";
+      String note = "it is `" + Disassembler.describe(words[breach.index()]) + "`" + cause;
       Span at = diagnostic.span();
       return diagnostic.withNote(new Span(at.file(), at.line(), "", at.start(), at.end()), note);
     }
-    Expansion own = slots.get(finding.index()).expansion;
-    Expansion other = finding.cause() < 0 ? null : slots.get(finding.cause()).expansion;
+    Expansion own = slots.get(breach.index()).expansion;
+    Expansion other = breach.cause() < 0 ? null : slots.get(breach.cause()).expansion;
     diagnostic = Expansion.explain(diagnostic, own, "in ");
     return (other == null || other.equals(own))
         ? diagnostic

@@ -31,11 +31,6 @@ public final class Programs {
    *
    * @throws InputException if the file is wrong
    */
-  public static Program read(Path file) {
-    return read(file, Assembler.DEFAULT).program();
-  }
-
-  /** Reads as {@link #read(Path)} does, with an assembler's settings and all that it finds. */
   public static Assembly read(Path file, Assembler assembler) {
     String name = file.toString().toLowerCase(Locale.ROOT);
     if (name.endsWith(".bin")) {
@@ -67,7 +62,7 @@ public final class Programs {
     return new Program(words, spans, Map.of());
   }
 
-  public static Program readBinary(Path file) {
+  private static Program readBinary(Path file) {
     try (InputStream stream = Files.newInputStream(file)) {
       return readBinary(file.toString(), stream);
     } catch (IOException e) {

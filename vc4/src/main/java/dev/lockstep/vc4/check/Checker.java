@@ -2,6 +2,7 @@ package dev.lockstep.vc4.check;
 
 import static dev.lockstep.vc4.isa.Instruction.NONE;
 
+import dev.lockstep.core.CheckResult;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.Span;
 import dev.lockstep.vc4.isa.Address;
@@ -29,17 +30,16 @@ public final class Checker {
   /**
    * What a check found.
    *
-   * @param findings in the order of the words, and at most {@link #MAX_FINDINGS} of each severity
+   * @param breaches in the order of the words, and at most {@link CheckResult#ENOUGH} of each
+   *     severity
    * @param unfollowed the branches with computed targets, of which some may not have been found
    */
-  public record Result(List<Finding> findings, List<Integer> unfollowed) {}
-
-  public static final int MAX_FINDINGS = 200;
+  public record Result(List<Breach> breaches, List<Integer> unfollowed) {}
 
   private final Program program;
   private final Paths paths;
   private final boolean mayHoldData;
-  private final List<Finding> findings = new ArrayList<>();
+  private final List<Breach> breaches = new ArrayList<>();
   private final Set<String> reported = new HashSet<>();
   private final int[] counts = new int[Diagnostic.Severity.values().length];
 
@@ -80,17 +80,17 @@ public final class Checker {
     for (Paths.Exit exit : paths.exits) {
       checkExit(exit, ends);
     }
-    findings.sort(Comparator.comparingInt(Finding::index));
+    breaches.sort(Comparator.comparingInt(Breach::index));
     if (!ends && !paths.steps().isEmpty()) {
       Span file = Span.ofFile(program.spans().getLast().file());
-      findings.add(
-          new Finding(
+      breaches.add(
+          new Breach(
               NONE,
               NONE,
               Diagnostic.warning(file, "no-end", "the program never ends its thread")
                   .withFix("end it with `thrend` and two more instructions")));
     }
-    return new Result(findings, paths.unfollowed.stream().boxed().toList());
+    return new Result(breaches, paths.unfollowed.stream().boxed().toList());
   }
 
   private void apply(Rule rule, Step step) {
@@ -226,9 +226,9 @@ public final class Checker {
             ? diagnostic.asWarning().withFix("none, if this is data: no known path leads here")
             : diagnostic;
     int severity = shown.severity().ordinal();
-    if (counts[severity] < MAX_FINDINGS && reported.add(shown.rule() + index + " " + cause)) {
+    if (counts[severity] < CheckResult.ENOUGH && reported.add(shown.rule() + index + " " + cause)) {
       counts[severity]++;
-      findings.add(new Finding(index, cause, shown));
+      breaches.add(new Breach(index, cause, shown));
     }
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
+import dev.lockstep.core.RunLimit;
 import dev.lockstep.core.Span;
 import dev.lockstep.core.Traceable;
 import dev.lockstep.vc4.isa.Chip;
@@ -26,14 +27,14 @@ public final class Emulator {
   /**
    * How to run.
    *
-   * @param maxInstructions how many a launch may execute, over all its QPUs
+   * @param limit what a launch may execute, over all its QPUs
    * @param translateAfter how often a block is interpreted before it is translated
    */
-  public record Options(long maxInstructions, long translateAfter) {
-    public static final Options DEFAULT = new Options(1_000_000_000, 20_000);
+  public record Options(RunLimit limit, long translateAfter) {
+    public static final Options DEFAULT = new Options(new RunLimit(1_000_000_000));
 
-    public Options withMaxInstructions(long limit) {
-      return new Options(limit, translateAfter);
+    public Options(RunLimit limit) {
+      this(limit, 20_000);
     }
   }
 
@@ -105,7 +106,7 @@ public final class Emulator {
   /** Takes effect with the next launch, or with one that has not begun to run. */
   public void observe(Observer observer) {
     nextObserver = observer;
-    if (launched > 0 && allowance == options.maxInstructions()) {
+    if (launched > 0 && allowance == options.limit().instructions()) {
       shared.observer = observer;
       observer.start();
     }
@@ -159,7 +160,7 @@ public final class Emulator {
     launched = uniforms.length;
     current = 0;
     turnLength = 0;
-    allowance = options.maxInstructions();
+    allowance = options.limit().instructions();
     try {
       for (int number = 0; number < launched; number++) {
         qpus[number].uniformPointer = uniforms[number];
@@ -189,7 +190,7 @@ public final class Emulator {
         throw fail(deadlock());
       }
       if (allowance == 0) {
-        throw fail(List.of(endless(qpu)));
+        throw fail(List.of(options.limit().reached(place(qpu), qpu.toString())));
       }
       try {
         done += takeTurn(qpu, Math.min(count - done, allowance));
@@ -322,13 +323,6 @@ public final class Emulator {
       }
     }
     return diagnostics;
-  }
-
-  private Diagnostic endless(Qpu qpu) {
-    String message =
-        qpu + " is still running at the limit of " + options.maxInstructions() + " instructions";
-    return Diagnostic.error(place(qpu), "instruction-limit", message)
-        .withFix("if this loop does end, raise the limit with --max-instructions");
   }
 
   /** Returns the QPU that the next step runs, or nothing at the end. */

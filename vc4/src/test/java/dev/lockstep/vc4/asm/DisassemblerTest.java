@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.lockstep.core.Span;
+import dev.lockstep.vc4.VideoCore4;
 import dev.lockstep.vc4.asm.Disassembler.Comments;
 import dev.lockstep.vc4.isa.Field;
 import dev.lockstep.vc4.isa.NormalForm;
@@ -64,7 +65,7 @@ class DisassemblerTest {
         Path.of(System.getProperty("lockstep.root"))
             .resolveSibling("shared/samples/vc4-transpose.hex");
     assumeTrue(Files.exists(sample), "../shared is absent");
-    Program program = Programs.read(sample);
+    Program program = VideoCore4.read(sample);
     String text = listing(Disassembler.DEFAULT, program.words());
     assertThat(text).contains("brr.allnz -, r:L178").doesNotContain(".long");
     assertThat(Qasm.words(text)).hasSize(126).isEqualTo(program.words());

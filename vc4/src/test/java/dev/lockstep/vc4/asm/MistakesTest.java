@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
+import dev.lockstep.vc4.VideoCore4;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -102,7 +103,7 @@ class MistakesTest {
   @Test
   void aFileThatIncludesItselfIsRefused(@TempDir Path folder) throws IOException {
     Path file = Files.writeString(folder.resolve("self.qasm"), "\n.include \"self.qasm\"");
-    assertThat(Qasm.summary(Qasm.refusal(() -> Programs.read(file)).diagnostics()))
+    assertThat(Qasm.summary(Qasm.refusal(() -> VideoCore4.read(file)).diagnostics()))
         .isEqualTo("2 limit");
   }
 

@@ -3,6 +3,7 @@ package dev.lockstep.vc4.asm;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockstep.core.Source;
+import dev.lockstep.vc4.VideoCore4;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -63,9 +64,10 @@ class WordFilesTest {
   void aBinaryHasTheLowByteFirstAndWholeWords(@TempDir Path folder) throws IOException {
     byte[] bytes = Programs.toBytes(Qasm.assemble(PROGRAM).program());
     assertThat(bytes).startsWith(1, 0, 0, 0, 0x27, 0x08);
-    assertThat(Programs.read(Files.write(folder.resolve("a.bin"), bytes)).words()).isEqualTo(WORDS);
+    assertThat(VideoCore4.read(Files.write(folder.resolve("a.bin"), bytes)).words())
+        .isEqualTo(WORDS);
     Path cut = Files.write(folder.resolve("cut.bin"), new byte[11]);
-    assertThat(Qasm.refusal(() -> Programs.read(cut)).getMessage())
+    assertThat(Qasm.refusal(() -> VideoCore4.read(cut)).getMessage())
         .contains("word 2 has 3 of its 8");
   }
 

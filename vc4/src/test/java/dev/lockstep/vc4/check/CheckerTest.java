@@ -138,7 +138,7 @@ class CheckerTest {
         mov r1, ra0 | mov ra2, r1 | nop
         bra -, ra2 | nop | nop | mov ra3, r0
         """;
-    Assembly.Report report = Qasm.assemble(program.replace("END", END)).check();
+    Findings report = Qasm.assemble(program.replace("END", END)).check();
     assertThat(Qasm.summary(report.diagnostics())).isEqualTo("10 read-after-write");
     assertThat(report.diagnostics().getFirst().notes())
         .extracting(note -> note.span().text())
@@ -156,7 +156,7 @@ class CheckerTest {
         brr -, r:done | mov r0, r4 | nop | nop
         :done | mov r0, r4 | END
         """;
-    Assembly.Report report = Qasm.assemble(program.replace("END", END)).check();
+    Findings report = Qasm.assemble(program.replace("END", END)).check();
     assertThat(Qasm.summary(report.diagnostics())).isEqualTo("12 sfu-busy");
     assertThat(report.unfollowed()).extracting(Span::line).containsExactly(3);
   }

@@ -3,6 +3,7 @@ package dev.lockstep.vc4.emu;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockstep.core.InputException;
+import dev.lockstep.core.RunLimit;
 import dev.lockstep.core.Span;
 import dev.lockstep.vc4.VideoCore4;
 import dev.lockstep.vc4.isa.AddOp;
@@ -137,7 +138,7 @@ class EquivalenceTest {
 
   private static long[] state(Program program, int qpus, Way way) {
     long after = way == Way.TRANSLATED ? 0 : way == Way.MIXED ? 2 : Long.MAX_VALUE;
-    VideoCore4 machine = new VideoCore4(new Emulator.Options(100_000, after));
+    VideoCore4 machine = new VideoCore4(new Emulator.Options(new RunLimit(100_000), after));
     if (way == Way.TIMED) {
       Timing.of(machine.emulator(), Costs.PI_1);
     }

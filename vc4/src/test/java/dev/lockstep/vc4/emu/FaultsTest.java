@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lockstep.core.InputException;
+import dev.lockstep.core.RunLimit;
 import dev.lockstep.vc4.VideoCore4;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,7 +39,8 @@ class FaultsTest {
   void aFaultNamesItsLineHoweverTheCodeRuns(String program, int line, String message) {
     for (long translateAfter : new long[] {0, Long.MAX_VALUE}) {
       VideoCore4 machine =
-          Launch.on(new VideoCore4(new Emulator.Options(1001, translateAfter)), program);
+          Launch.on(
+              new VideoCore4(new Emulator.Options(new RunLimit(1001), translateAfter)), program);
       assertThatThrownBy(machine::run)
           .hasMessageContainingAll("<text>:" + line + ":", "QPU 0", message);
       assertThatThrownBy(machine::step).hasMessageContaining(message);

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.lockstep.vc4.VideoCore4;
-import dev.lockstep.vc4.asm.Programs;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -29,7 +28,7 @@ public class TransposeSampleTest {
     int from = memory.store(memory.store(0, 0, 0, memory.store(matrix)));
     int to = memory.store(memory.store(0, 0, 0, target));
     int[] uniforms = {from, 0, to, 0, 8 * columns, 8 * rows, columns, rows};
-    machine.launch(machine.load(Programs.read(SAMPLE)), uniforms).run();
+    machine.launch(machine.load(VideoCore4.read(SAMPLE)), uniforms).run();
 
     int[] expected = new int[matrix.length];
     Arrays.setAll(expected, i -> matrix[2 * (i / 2 % rows * columns + i / 2 / rows) + i % 2]);

@@ -8,7 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.lockstep.core.RawArray;
 import dev.lockstep.core.Span;
 import dev.lockstep.core.Tensor;
-import dev.lockstep.vc4.asm.Programs;
+import dev.lockstep.vc4.VideoCore4;
 import dev.lockstep.vc4.emu.Emulator;
 import dev.lockstep.vc4.emu.TransposeSampleTest;
 import dev.lockstep.vc4.isa.Program;
@@ -20,12 +20,12 @@ import org.junit.jupiter.api.Test;
 /** The launcher, with a shader of our own that keeps GPU_FFT's conventions. */
 class GpuFftTest {
   private static final Program SHADER =
-      Programs.read(Path.of(System.getProperty("lockstep.root"), "examples/vc4/dft256.qasm"));
+      VideoCore4.read(Path.of(System.getProperty("lockstep.root"), "examples/vc4/dft256.qasm"));
 
   private static GpuFft fft(boolean inverse) {
     return new GpuFft(
         new Emulator(Emulator.Options.DEFAULT),
-        name -> name.equals("trans") ? Programs.read(TransposeSampleTest.SAMPLE) : SHADER,
+        name -> name.equals("trans") ? VideoCore4.read(TransposeSampleTest.SAMPLE) : SHADER,
         inverse,
         Span.ofFile("x.npy"));
   }

@@ -6,8 +6,8 @@ import dev.lockstep.core.InputException;
 import dev.lockstep.core.Source;
 import dev.lockstep.mncore2.asm.AsmReader;
 import dev.lockstep.mncore2.asm.Assembler;
-import dev.lockstep.mncore2.asm.Disassembly;
-import dev.lockstep.mncore2.check.Findings;
+import dev.lockstep.mncore2.asm.Disassembler;
+import dev.lockstep.mncore2.check.Checker;
 import dev.lockstep.mncore2.check.HazardChecker;
 import dev.lockstep.mncore2.check.Subject;
 import dev.lockstep.mncore2.isa.Move;
@@ -52,7 +52,7 @@ public final class Shortener {
     this.program = program;
     this.testcase = testcase;
     entries = program.entries();
-    spelled = Disassembly.inFull(program);
+    spelled = Disassembler.inFull(program);
     nops = Spacing.nopsBefore(entries);
     dropsWaits = contest && waitsOnlyForItself();
   }
@@ -68,7 +68,7 @@ public final class Shortener {
       Source given, @Nullable Testcase testcase, boolean contest, Budget budget) {
     Source source =
         AsmReader.reads(given)
-            ? Source.of(given.name(), Disassembly.of(AsmReader.read(given)).text())
+            ? Source.of(given.name(), Disassembler.disassemble(AsmReader.read(given)).text())
             : given;
     Diagnostics hazards = new Diagnostics(Set.of(HazardChecker.RULE));
     Program program = Assembler.assemble(source, Assembler.Comments.KEEP, hazards);
@@ -90,7 +90,7 @@ public final class Shortener {
     // The assembler refuses a file with no statement.
     best += words(best).entries().isEmpty() ? "nop\n" : "";
     Program result = words(best);
-    boolean races = !contest && Findings.hasRace(Subject.alone(result));
+    boolean races = !contest && Checker.hasRace(Subject.alone(result));
     return new Shortened(best, lines(program), lines(result), legal, races, obstacle);
   }
 

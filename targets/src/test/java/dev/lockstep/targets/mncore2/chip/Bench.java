@@ -151,7 +151,7 @@ final class Bench {
     Testcase testcase = testcase(true);
     String program = accepted(testcase, compile(testcase, false), true);
     assertThat(
-            MnCore2.check(Source.of("solution", program), testcase).warnings().stream()
+            MnCore2.check(Source.of("solution", program), testcase).diagnostics().stream()
                 .map(Diagnostic::render))
         .as("%s%n%s", this, program)
         .isEmpty();

@@ -7,7 +7,7 @@ import dev.lockstep.compiler.schedule.Budget;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Source;
-import dev.lockstep.mncore2.check.Findings;
+import dev.lockstep.mncore2.check.Checker;
 import dev.lockstep.mncore2.check.Subject;
 import dev.lockstep.mncore2.isa.Memory;
 import java.util.List;
@@ -31,7 +31,7 @@ class PackerTest {
   }
 
   private static List<String> races(Packed packed) {
-    return Findings.of(Subject.alone(packed.program())).warnings().stream()
+    return Checker.check(Subject.alone(packed.program())).diagnostics().stream()
         .filter(warning -> warning.rule().contains("wait"))
         .map(Diagnostic::render)
         .toList();

@@ -3,9 +3,11 @@ package dev.lockstep.imagine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.lockstep.core.RunLimit;
 import dev.lockstep.core.Tensor;
 import dev.lockstep.core.Traceable;
 import dev.lockstep.core.Traceable.Cell;
+import dev.lockstep.imagine.emu.Emulator;
 import dev.lockstep.imagine.isa.Description;
 import dev.lockstep.imagine.isa.Opcode;
 import dev.lockstep.imagine.isa.Unit;
@@ -19,8 +21,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Operations, loops, faults, forks and traces. */
-class SimulatorTest {
-  /** The expected words were worked out from the meanings, apart from the simulator. */
+class EmulatorTest {
+  /** The expected words were worked out from the meanings, apart from the emulator. */
   @ParameterizedTest
   @CsvSource(
       textBlock =
@@ -82,7 +84,7 @@ class SimulatorTest {
           """)
   void anOperationGivesItsResults(Opcode opcode, String a, String b, String results) {
     Imagine imagine =
-        new Imagine(Listings.single(opcode)).bind("a", Integer.parseUnsignedInt(a, 16));
+        Listings.load(Listings.single(opcode)).bind("a", Integer.parseUnsignedInt(a, 16));
     if (opcode.operands() > 1) {
       imagine.bind("b", Integer.parseUnsignedInt(b, 16));
     }
@@ -97,14 +99,14 @@ class SimulatorTest {
   @Test
   void clustersChooseAndExchangeByThemselves() {
     Imagine select =
-        new Imagine(Listings.single(Opcode.SELECT))
+        Listings.load(Listings.single(Opcode.SELECT))
             .bind("a", 7)
             .bind("b", 9)
             .bind("c", 0, 1, 2, 0, -1, 0, 0, 256);
     select.run();
     assertThat(select.words("r0")).containsExactly(9, 7, 7, 9, 7, 9, 9, 7);
     Imagine exchange =
-        new Imagine(Listings.single(Opcode.COMMCLPERM))
+        Listings.load(Listings.single(Opcode.COMMCLPERM))
             .bind("a", 10, 11, 12, 13, 14, 15, 16, 17)
             .bind("b", 7, 7, 0, 9, -1, 5, 3, 2);
     exchange.run();
@@ -112,7 +114,7 @@ class SimulatorTest {
   }
 
   private static Imagine scale(String text, int words) {
-    return new Imagine(text)
+    return Listings.load(text)
         .bind("x", Tensor.of(IntStream.range(0, words).asDoubleStream().toArray()))
         .bind("factor", Tensor.of(new double[] {0.5}));
   }
@@ -124,10 +126,10 @@ class SimulatorTest {
     imagine.run();
     assertThat(imagine.numbers("y").toDoubles())
         .containsExactly(IntStream.range(0, 8 * iterations).mapToDouble(i -> i / 2.0).toArray());
-    assertThat(imagine.simulator().cycles()).isEqualTo(iterations == 0 ? 0 : iterations + 5);
+    assertThat(imagine.emulator().cycles()).isEqualTo(iterations == 0 ? 0 : iterations + 5);
     assertThat(
             imagine
-                .simulator()
+                .emulator()
                 .operations(Description.STANDARD.units(Unit.Kind.MULTIPLIER).getFirst()))
         .isEqualTo(iterations);
   }
@@ -135,7 +137,7 @@ class SimulatorTest {
   @Test
   void loopsNestAndTakeCountsFromTheMicrocontroller() {
     Imagine imagine =
-        new Imagine(
+        Listings.load(
             """
             instr: 0
             MC: OP: CONST VALUE:3 UCRF_WR:2,
@@ -162,13 +164,15 @@ class SimulatorTest {
         .hasMessageContaining(
             "<text>:10:1: error: in cycle 1, stream 0 is read past its end: of its 12 words 4 are left");
     assertThatThrownBy(
-            new Imagine(Listings.single(Opcode.SPREAD).replace("SPREAD", "SPREAD SP_BASE:250"))
+            Listings.load(Listings.single(Opcode.SPREAD).replace("SPREAD", "SPREAD SP_BASE:250"))
                     .bind("a", 6)
                 ::run)
         .hasMessageContaining("<text>:2:1: error: in cycle 0, cluster 0 uses word 256");
-    Imagine endless = scale(Listings.scale(), 800);
-    endless.simulator().limit(10);
-    assertThatThrownBy(endless::run).hasMessageContaining("in cycle 10, the run has not ended");
+    Imagine endless =
+        new Imagine(Imagine.assemble(Listings.scale()), new Emulator.Options(new RunLimit(10)))
+            .bind("x", new int[800]);
+    assertThatThrownBy(endless::run)
+        .hasMessageContaining("still running at the limit of 10 instructions");
     assertThatThrownBy(() -> endless.bind("factr", 1))
         .hasMessageContaining("it has OUT:1, IN:0, x, y, factor");
     assertThatThrownBy(() -> endless.bind("factor", 1, 2)).hasMessageContaining("takes one word");

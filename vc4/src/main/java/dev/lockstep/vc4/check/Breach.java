@@ -8,4 +8,4 @@ import dev.lockstep.core.Diagnostic;
  * @param index the word that breaks it, or -1 for the program as a whole
  * @param cause the earlier word that it follows too closely, or -1
  */
-public record Finding(int index, int cause, Diagnostic diagnostic) {}
+public record Breach(int index, int cause, Diagnostic diagnostic) {}

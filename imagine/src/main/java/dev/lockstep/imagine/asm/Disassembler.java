@@ -14,7 +14,7 @@ import java.util.function.UnaryOperator;
  * Shows a listing with a row for each instruction and a column for each unit that it uses. It reads
  * only the text, so operations that Lockstep does not know are shown too.
  */
-public final class Table {
+public final class Disassembler {
   private static final String NUMBER = "instr";
   private static final int WIDEST_CELL = 60;
   private static final int MOST_COLUMNS = 128;
@@ -33,10 +33,10 @@ public final class Table {
   /** A directive is a row of one cell that has no column. */
   private final List<Map<String, String>> rows = new ArrayList<>();
 
-  private Table() {}
+  private Disassembler() {}
 
-  public static String of(Listing listing) {
-    Table table = new Table();
+  public static String disassemble(Listing listing) {
+    Disassembler table = new Disassembler();
     List<Line> lines = listing.entries().stream().map(Listing.Entry::line).toList();
     for (int i = 0; i < lines.size(); i++) {
       if (lines.get(i) instanceof Line.Head head) {

@@ -5,11 +5,11 @@ import dev.lockstep.core.InputException;
 import dev.lockstep.mncore2.isa.Program;
 
 /** The program did something that stops the machine. {@link Emulator} adds the line. */
-final class MachineFault extends RuntimeException {
+final class Fault extends RuntimeException {
   private final String rule;
   private final String reason;
 
-  MachineFault(String rule, String reason) {
+  Fault(String rule, String reason) {
     super(reason, null, false, false);
     this.rule = rule;
     this.reason = reason;

@@ -12,25 +12,25 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Tells how the next instruction would make the value of a cell, without running it. */
-final class Tracer {
-  private final Simulator simulator;
-  private final Spaces spaces;
+final class Lineage {
+  private final Emulator emulator;
+  private final State state;
   private final Rows rows;
   private final Step step;
   private final int cluster;
 
-  Tracer(Simulator simulator, Rows rows, Step step, int cluster) {
-    this.simulator = simulator;
-    this.spaces = simulator.spaces();
+  Lineage(Emulator emulator, Rows rows, Step step, int cluster) {
+    this.emulator = emulator;
+    this.state = emulator.state();
     this.rows = rows;
     this.step = step;
     this.cluster = cluster;
   }
 
   Optional<Traceable.Write> origin(Cell cell) {
-    int turn = rows.turn(simulator.cycles());
+    int turn = rows.turn(emulator.cycles());
     for (Step.Write write : step.writes()) {
-      if (simulator.isActive(write.stage()) && cell.equals(at(write.to()))) {
+      if (emulator.isActive(write.stage()) && cell.equals(at(write.to()))) {
         // A result of latency 1 reaches its register in the instruction that makes it.
         Cell result = at(write.ring() + turn);
         return started(result)
@@ -48,7 +48,7 @@ final class Tracer {
 
   private Optional<Traceable.Write> started(Cell cell) {
     return Stream.of(step.starts())
-        .filter(start -> simulator.isActive(start.stage()) && targets(start).contains(cell))
+        .filter(start -> emulator.isActive(start.stage()) && targets(start).contains(cell))
         .findFirst()
         .map(
             start ->
@@ -59,24 +59,21 @@ final class Tracer {
   }
 
   private Cell at(int row) {
-    return spaces.cell(row + cluster);
+    return state.cell(row + cluster);
   }
 
   private List<Cell> targets(Start start) {
     List<Cell> targets = new ArrayList<>();
     for (int port = 0; port < start.opcode().results(); port++) {
       targets.add(
-          at(
-              start.ring()
-                  + port * rows.ringSize()
-                  + rows.turn(simulator.cycles() + start.delay())));
+          at(start.ring() + port * rows.ringSize() + rows.turn(emulator.cycles() + start.delay())));
     }
     if (start.opcode() == Opcode.SPWRITE) {
-      targets.add(spaces.cell(simulator.scratchpad(start, cluster)));
+      targets.add(state.cell(emulator.scratchpad(start, cluster)));
     } else if (start.opcode() == Opcode.DATA_OUT) {
-      targets.add(stream(start, simulator.streamLength(start.address())));
+      targets.add(stream(start, emulator.streamLength(start.address())));
     } else if (start.opcode() == Opcode.CONST) {
-      targets.add(new Cell(Spaces.CONTROLLER, 0, start.address()));
+      targets.add(new Cell(State.CONTROLLER, 0, start.address()));
     }
     return targets;
   }
@@ -88,13 +85,13 @@ final class Tracer {
   private List<Operand> operands(Start start) {
     Opcode opcode = start.opcode();
     Operand index = new Operand("index", at(start.a()), Scalar.INT32);
-    Cell controller = new Cell(Spaces.CONTROLLER, 0, start.address());
+    Cell controller = new Cell(State.CONTROLLER, 0, start.address());
     return switch (opcode) {
       case SPREAD, SPREAD_WT -> List.of(moved(stored(start)), index);
       case SPWRITE -> List.of(moved(at(start.b())), index);
       case COMMUCPERM -> List.of(sent(start), new Operand("pattern", controller, Scalar.UINT32));
       case COMMCLPERM -> List.of(sent(start), new Operand("sender", at(start.b()), Scalar.INT32));
-      case DATA_IN -> List.of(moved(stream(start, simulator.streamPosition(start.address()))));
+      case DATA_IN -> List.of(moved(stream(start, emulator.streamPosition(start.address()))));
       case DATA_OUT, PASS -> List.of(moved(at(start.a())));
       case UCREAD -> List.of(moved(controller));
       case SELECT ->
@@ -112,17 +109,17 @@ final class Tracer {
 
   /** A read sees the write beside it, whose word is still in a register before the step. */
   private Cell stored(Start read) {
-    int word = simulator.scratchpad(read, cluster);
+    int word = emulator.scratchpad(read, cluster);
     Start first = step.starts()[0];
     boolean isThrough =
         first.opcode() == Opcode.SPWRITE
-            && simulator.isActive(first.stage())
-            && simulator.scratchpad(first, cluster) == word;
-    return isThrough ? at(first.b()) : spaces.cell(word);
+            && emulator.isActive(first.stage())
+            && emulator.scratchpad(first, cluster) == word;
+    return isThrough ? at(first.b()) : state.cell(word);
   }
 
   private Operand sent(Start start) {
-    return moved(spaces.cell(start.a() + simulator.sender(start, cluster)));
+    return moved(state.cell(start.a() + emulator.sender(start, cluster)));
   }
 
   private static Operand moved(Cell cell) {

@@ -1,10 +1,10 @@
-package dev.lockstep.imagine.emu;
+package dev.lockstep.imagine.arith;
 
 import dev.lockstep.imagine.isa.Opcode;
 import java.util.function.IntBinaryOperator;
 
 /** What the arithmetic operations do to the word of one cluster. */
-final class Lanes {
+public final class Lanes {
   private Lanes() {}
 
   static float real(int bits) {
@@ -15,7 +15,7 @@ final class Lanes {
     return Float.floatToRawIntBits(real);
   }
 
-  static int truth(boolean holds) {
+  public static int truth(boolean holds) {
     return holds ? 1 : 0;
   }
 

@@ -1,8 +1,8 @@
-package dev.lockstep.imagine.emu;
+package dev.lockstep.imagine.arith;
 
-import static dev.lockstep.imagine.emu.Lanes.bits;
-import static dev.lockstep.imagine.emu.Lanes.real;
-import static dev.lockstep.imagine.emu.Lanes.truth;
+import static dev.lockstep.imagine.arith.Lanes.bits;
+import static dev.lockstep.imagine.arith.Lanes.real;
+import static dev.lockstep.imagine.arith.Lanes.truth;
 
 import dev.lockstep.imagine.isa.Opcode;
 import java.util.function.IntBinaryOperator;
@@ -11,17 +11,17 @@ import java.util.function.IntBinaryOperator;
  * Applies an arithmetic operation in all clusters. The switch is outside the loop, so that the JIT
  * compiler makes a loop for each operation.
  */
-final class Alu {
+public final class Alu {
   private final int[] words;
   private final int clusters;
 
-  Alu(int[] words, int clusters) {
+  public Alu(int[] words, int clusters) {
     this.words = words;
     this.clusters = clusters;
   }
 
   /** Computes the row of words at {@code to} from those at {@code a} and {@code b}. */
-  void apply(Opcode opcode, int to, int a, int b) {
+  public void apply(Opcode opcode, int to, int a, int b) {
     switch (opcode) {
       case PASS -> map(to, a, b, (x, _) -> x);
       case AND -> map(to, a, b, (x, y) -> x & y);
@@ -59,11 +59,11 @@ final class Alu {
   }
 
   /** Computes the row of an operation's second result. */
-  void applySecond(Opcode opcode, int to, int a, int b) {
+  public void applySecond(Opcode opcode, int to, int a, int b) {
     map(to, a, b, (x, y) -> Lanes.second(opcode, x, y));
   }
 
-  void select(int to, int a, int b, int condition) {
+  public void select(int to, int a, int b, int condition) {
     for (int i = 0; i < clusters; i++) {
       int mask = -words[condition + i];
       words[to + i] = (words[a + i] & mask) | (words[b + i] & ~mask);
@@ -71,7 +71,7 @@ final class Alu {
   }
 
   /** Keeps 1 for every word but 0, as a file of conditions does. */
-  void condition(int to, int from) {
+  public void condition(int to, int from) {
     map(to, from, from, (x, _) -> (x | -x) >>> (Integer.SIZE - 1));
   }
 

@@ -14,7 +14,7 @@ import java.util.Map;
  * Names every part of the state: the register files as comments do, {@code SP}, {@code UCRF}, the
  * streams {@code INOUT_k}, and each unit's results in flight, such as {@code ADDER_0_OUT}.
  */
-public final class Spaces {
+public final class State {
   static final String SCRATCHPAD = "SP";
   static final String CONTROLLER = "UCRF";
 
@@ -22,7 +22,7 @@ public final class Spaces {
   private final Description machine;
   private final Rows rows;
 
-  Spaces(Description machine, Rows rows) {
+  State(Description machine, Rows rows) {
     this.machine = machine;
     this.rows = rows;
     for (RegisterFile file : machine.files()) {

@@ -2,16 +2,19 @@ package dev.lockstep.imagine.emu;
 
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
+import dev.lockstep.core.RunLimit;
 import dev.lockstep.core.Span;
 import dev.lockstep.core.Traceable;
+import dev.lockstep.imagine.arith.Alu;
+import dev.lockstep.imagine.arith.Lanes;
 import dev.lockstep.imagine.check.Checker;
 import dev.lockstep.imagine.emu.Step.Start;
 import dev.lockstep.imagine.emu.Step.Write;
 import dev.lockstep.imagine.isa.Description;
 import dev.lockstep.imagine.isa.Instruction;
 import dev.lockstep.imagine.isa.Loop;
-import dev.lockstep.imagine.isa.Microcode;
 import dev.lockstep.imagine.isa.Opcode;
+import dev.lockstep.imagine.isa.Program;
 import dev.lockstep.imagine.isa.Setting;
 import dev.lockstep.imagine.isa.Unit;
 import java.util.Arrays;
@@ -24,16 +27,19 @@ import java.util.stream.Stream;
  * Runs microcode a cycle at a time. In each, operations read their registers first, and then the
  * results that are due go over their buses into registers. All state starts at zero.
  */
-public final class Simulator {
-  /** The cycles after which a run is taken to be endless, unless {@link #limit} says otherwise. */
-  public static final long DEFAULT_LIMIT = 200_000_000;
+public final class Emulator {
+  /** How to run. Each instruction takes one cycle. */
+  public record Options(RunLimit limit) {
+    public static final Options DEFAULT = new Options(new RunLimit(200_000_000));
+  }
 
   private static final int PATTERN_BITS = 4;
   private static final int PATTERN_DIGITS = Integer.SIZE / PATTERN_BITS;
 
-  private final Microcode code;
+  private final Program code;
+  private final Options options;
   private final Rows rows;
-  private final Spaces spaces;
+  private final State state;
   private final int clusters;
   private final int[] words;
   private final int[] controller;
@@ -44,24 +50,24 @@ public final class Simulator {
   private final long[] started;
   private final int scratchpadWords;
   private long cycles;
-  private long limit = DEFAULT_LIMIT;
 
   /**
    * Loads microcode.
    *
    * @throws InputException if it breaks the hardware's rules
    */
-  public Simulator(Microcode code) {
-    this(code, steps(code), new Rows(code.machine()));
+  public Emulator(Program code, Options options) {
+    this(code, options, steps(code), new Rows(code.machine()));
   }
 
-  private Simulator(Microcode code, Step[] steps, Rows rows) {
+  private Emulator(Program code, Options options, Step[] steps, Rows rows) {
     Description machine = code.machine();
     this.code = code;
+    this.options = options;
     this.steps = steps;
     this.rows = rows;
     clusters = rows.clusters;
-    spaces = new Spaces(machine, rows);
+    state = new State(machine, rows);
     words = new int[rows.size];
     controller = new int[machine.get(Setting.CONTROLLER_REGISTERS)];
     streams = new Words[machine.get(Setting.STREAMS)];
@@ -72,7 +78,7 @@ public final class Simulator {
     sequencer = new Sequencer(steps, this::iterations);
   }
 
-  private static Step[] steps(Microcode code) {
+  private static Step[] steps(Program code) {
     List<Diagnostic> errors =
         Checker.hardware(code).stream()
             .filter(finding -> finding.severity() == Diagnostic.Severity.ERROR)
@@ -86,16 +92,16 @@ public final class Simulator {
         .toArray(Step[]::new);
   }
 
-  /** Returns a simulator in the same state, which goes on by itself. */
-  public Simulator fork() {
-    Simulator fork = new Simulator(code, steps, rows);
+  /** Returns an emulator in the same state, which goes on by itself. */
+  public Emulator fork() {
+    Emulator fork = new Emulator(code, options, steps, rows);
     System.arraycopy(words, 0, fork.words, 0, words.length);
     System.arraycopy(controller, 0, fork.controller, 0, controller.length);
     System.arraycopy(started, 0, fork.started, 0, started.length);
     Arrays.setAll(fork.streams, port -> streams[port].fork());
     fork.sequencer.copy(sequencer);
     fork.cycles = cycles;
-    fork.limit = limit;
+
     return fork;
   }
 
@@ -104,17 +110,12 @@ public final class Simulator {
     return Integer.BYTES * (words.length + Stream.of(streams).mapToLong(Words::length).sum());
   }
 
-  public Spaces spaces() {
-    return spaces;
+  public State state() {
+    return state;
   }
 
-  public Microcode code() {
+  public Program program() {
     return code;
-  }
-
-  /** Sets the cycles after which a run fails. */
-  public void limit(long most) {
-    limit = most;
   }
 
   public long cycles() {
@@ -146,11 +147,23 @@ public final class Simulator {
     return streams[port].length();
   }
 
+  /** Returns how many clusters have a location: the microcontroller is there once. */
+  public int units(Location location) {
+    return location.kind() == Location.Kind.CONTROLLER ? 1 : clusters;
+  }
+
+  /** Returns the words that each has there. A stream grows as it is written. */
+  public int size(Location location) {
+    return location.kind() == Location.Kind.STREAM
+        ? streamLength(location.index()) / clusters
+        : location.size();
+  }
+
   public int read(Location location, int cluster, int offset) {
     return switch (location.kind()) {
       case STREAM -> streams[location.index()].get(offset * clusters + cluster);
       case CONTROLLER -> controller[location.index() + offset];
-      default -> words[spaces.row(location, offset) + cluster];
+      default -> words[state.row(location, offset) + cluster];
     };
   }
 
@@ -162,7 +175,7 @@ public final class Simulator {
       boolean isCondition =
           location.kind() == Location.Kind.REGISTER
               && code.machine().files().get(location.owner()).isCondition();
-      words[spaces.row(location, offset) + cluster] = isCondition ? Lanes.truth(word != 0) : word;
+      words[state.row(location, offset) + cluster] = isCondition ? Lanes.truth(word != 0) : word;
     }
   }
 
@@ -170,11 +183,14 @@ public final class Simulator {
     return streams[port].length() - streams[port].remaining();
   }
 
-  /** Tells how the next instruction makes a cell's value, if it writes the cell. */
-  public Optional<Traceable.Write> origin(Traceable.Cell cell) {
-    return sequencer.prepare()
-        ? new Tracer(this, rows, steps[sequencer.place], cell.unit()).origin(cell)
-        : Optional.empty();
+  /** Runs one instruction, as {@link Traceable#trace} describes. */
+  public Optional<Traceable.Write> trace(Traceable.Cell cell) {
+    Optional<Traceable.Write> origin =
+        sequencer.prepare()
+            ? new Lineage(this, rows, steps[sequencer.place], cell.unit()).origin(cell)
+            : Optional.empty();
+    step();
+    return origin;
   }
 
   /** Returns the instruction that runs next, or nothing at the end. */
@@ -185,24 +201,17 @@ public final class Simulator {
   }
 
   /** Tells whether a software-pipeline stage has effect in the next cycle. */
-  public boolean isActive(int stage) {
+  boolean isActive(int stage) {
     return stage >= sequencer.lowStage && stage <= sequencer.highStage;
   }
 
-  /**
-   * Runs one instruction, and tells whether there was one.
-   *
-   * @throws InputException if it leaves a stream or the scratchpad, or passes the limit
-   */
-  public boolean step() {
+  private boolean step() {
     if (!sequencer.prepare()) {
       return false;
     }
-    if (cycles >= limit) {
-      throw fault(
-          code.instructions().get(sequencer.place).span(),
-          "limit",
-          "the run has not ended, and may never");
+    if (cycles >= options.limit().instructions()) {
+      Span place = code.instructions().get(sequencer.place).span();
+      throw new InputException(options.limit().reached(place, "the kernel"));
     }
     Step step = steps[sequencer.place];
     for (Start start : step.starts()) {
@@ -227,7 +236,11 @@ public final class Simulator {
     return true;
   }
 
-  /** Runs up to a number of instructions, and returns how many there were. */
+  /**
+   * Runs up to a number of instructions, and returns how many there were.
+   *
+   * @throws InputException if one leaves a stream or the scratchpad, or passes the limit
+   */
   public long run(long most) {
     long count = 0;
     while (count < most && step()) {

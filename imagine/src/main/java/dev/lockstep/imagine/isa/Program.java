@@ -12,7 +12,7 @@ import java.util.Optional;
  * @param isCutAtStart whether instructions came before it, whose results may still arrive
  * @param isCutAtEnd whether more may follow it
  */
-public record Microcode(
+public record Program(
     Description machine,
     List<Instruction> instructions,
     List<Loop> loops,

@@ -13,9 +13,9 @@ import dev.lockstep.imagine.isa.Instruction.Operation;
 import dev.lockstep.imagine.isa.Instruction.Remark;
 import dev.lockstep.imagine.isa.Instruction.Transfer;
 import dev.lockstep.imagine.isa.Loop;
-import dev.lockstep.imagine.isa.Microcode;
 import dev.lockstep.imagine.isa.Opcode;
 import dev.lockstep.imagine.isa.Place;
+import dev.lockstep.imagine.isa.Program;
 import dev.lockstep.imagine.isa.Setting;
 import dev.lockstep.imagine.isa.Unit;
 import java.util.ArrayDeque;
@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the lines of a listing their meaning on a machine, with the rules within one line. */
-public final class Decoder {
+public final class Assembler {
   private static final int MOST_STAGES = 1 << 12;
   private static final int MOST_DEPTH = 16;
   private static final int MOST_LINES_IN_ONE = 1024;
@@ -51,22 +51,22 @@ public final class Decoder {
   private int linesInOpen;
   private boolean isWhole;
 
-  private Decoder(Description machine) {
+  private Assembler(Description machine) {
     this.machine = machine;
     names = new Names(machine);
   }
 
   /**
-   * Decodes a listing. Lines before its first {@code instr:} are the end of one that was cut off.
+   * Assembles a listing. Lines before its first {@code instr:} are the end of one that was cut off.
    *
    * @throws InputException at each line that means nothing on the machine
    */
-  public static Microcode decode(Listing listing, Description machine) {
-    Decoder decoder = new Decoder(machine);
+  public static Program assemble(Listing listing, Description machine) {
+    Assembler assembler = new Assembler(machine);
     Diagnostics mistakes = new Diagnostics();
     for (int i = 0; i < listing.entries().size() && !mistakes.isFull(); i++) {
       try {
-        decoder.line(listing.entries().get(i).line(), listing.source().at(i + 1));
+        assembler.line(listing.entries().get(i).line(), listing.source().at(i + 1));
       } catch (InputException e) {
         if (e.diagnostics().getFirst().rule().equals("limit")) {
           throw e;
@@ -74,11 +74,15 @@ public final class Decoder {
         e.diagnostics().forEach(mistakes::add);
       }
     }
+    if (!mistakes.errors().isEmpty()) {
+      // A line that is not understood often explains the errors after it.
+      listing.unknownLines().forEach(mistakes::add);
+    }
     mistakes.throwIfAny();
-    return decoder.finish(Span.ofFile(listing.source().name()));
+    return assembler.finish(Span.ofFile(listing.source().name()));
   }
 
-  private Microcode finish(Span file) {
+  private Program finish(Span file) {
     close();
     if (instructions.isEmpty()) {
       throw mistake(file, "syntax", "there is no instruction: each begins with a line `instr: N`");
@@ -87,7 +91,7 @@ public final class Decoder {
       throw mistake(loops.get(openLoops.getFirst()).span(), "loop", "this loop has no END_LOOP");
     }
     boolean isCut = !isWhole && instructions.getFirst().number() > 0;
-    return new Microcode(machine, instructions, loops, streams, isCut, !isWhole);
+    return new Program(machine, instructions, loops, streams, isCut, !isWhole);
   }
 
   private void line(Line line, Span span) {
