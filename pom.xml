@@ -49,6 +49,11 @@
         <scope>import</scope>
       </dependency>
       <dependency>
+        <groupId>com.google.code.gson</groupId>
+        <artifactId>gson</artifactId>
+        <version>2.13.2</version>
+      </dependency>
+      <dependency>
         <groupId>dev.lockstep</groupId>
         <artifactId>lockstep-core</artifactId>
         <version>${project.version}</version>

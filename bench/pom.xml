@@ -33,6 +33,10 @@
       <groupId>dev.lockstep</groupId>
       <artifactId>lockstep-measure</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -20,6 +20,7 @@ public final class Benchmarks {
     sections.put("judge", JudgeRate::measure);
     sections.put("tools", ToolRates::measure);
     sections.put("process", WholeProcess::measure);
+    sections.put("growth", Growth::measure);
     sections.put("kernels", KernelRates::measure);
     sections.put("vc4asm", QpuAssembly::measure);
     sections.put("vc4run", QpuEmulation::measure);

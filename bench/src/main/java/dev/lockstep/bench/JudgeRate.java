@@ -4,10 +4,6 @@ import dev.lockstep.core.Source;
 import dev.lockstep.mncore2.emu.Emulator;
 import dev.lockstep.mncore2.judge.Judge;
 import dev.lockstep.mncore2.judge.Testcase;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 
 /** Times the Java API on one warm core: a solution's text to its verdict, on a parsed testcase. */
 final class JudgeRate {
@@ -18,7 +14,7 @@ final class JudgeRate {
     for (Problem problem : Problem.all()) {
       Source source = Source.read(problem.testcase());
       Testcase testcase = Testcase.parse(source);
-      String solution = read(problem.solution());
+      String solution = Source.read(problem.solution()).text();
       Runnable judgement =
           () -> {
             if (!judge.judge(testcase, Source.of("solution", solution)).accepted()) {
@@ -29,14 +25,6 @@ final class JudgeRate {
       System.out.printf(
           "%s: %,.0f judgements/s; parsing the testcase takes %.2f ms%n",
           problem.name(), 1 / seconds[0], seconds[1] * 1e3);
-    }
-  }
-
-  private static String read(Path file) {
-    try {
-      return Files.readString(file);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 }

@@ -2,13 +2,12 @@ package dev.lockstep.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.lockstep.core.Source;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.IntFunction;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Times {@code lockstep lsp} from a change of a long file to its diagnostics. */
 final class LspSpeed implements AutoCloseable {
@@ -17,8 +16,15 @@ final class LspSpeed implements AutoCloseable {
 
   private final Process server;
 
-  private LspSpeed() throws IOException {
-    server = StudioSpeed.start("./lockstep", "lsp");
+  private final String document;
+
+  private LspSpeed(String extension) {
+    document = "\"textDocument\":{\"uri\":\"file:///long." + extension + "\",\"version\":";
+    try {
+      server = Servers.start("./lockstep", "lsp");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
     exchange("\"id\":1,\"method\":\"initialize\",\"params\":{\"capabilities\":{}}");
   }
 
@@ -27,58 +33,63 @@ final class LspSpeed implements AutoCloseable {
     files.put("vsm", ToolRates.distinctLines(LINES));
     files.put(
         "qasm",
-        lines(LINES - 3, i -> "fadd ra%d, r0, rb%d; fmul r1, r2, r3".formatted(i % 14, i % 13))
+        Processes.lines(
+                LINES - 3, i -> "fadd ra%d, r0, rb%d; fmul r1, r2, r3".formatted(i % 14, i % 13))
             + "nop; thrend\nnop\nnop\n");
     files.put(
         "uc",
-        lines(
+        Processes.lines(
             LINES / 5,
             i ->
                 "instr: %d\nMC: OP: NONE LINE:-1,\nB:22 = IN:0 VAR: x,\nRF:10:IN:0:REG:1 = B:22 VAR: x,\nDEAD_REGS: { };"
                     .formatted(i)));
     files.put(
         "cl",
-        lines(
+        Processes.lines(
             LINES / 4,
             i ->
                 "float f%1$d(float x, global float *y) {\n  y[%1$d] += fmax(x, %1$d.5f);\n  return x * y[1];\n}"
                     .formatted(i)));
-    System.out.println("| Diagnostics of 10,000 lines" + StudioSpeed.COLUMNS);
+    System.out.println("| Diagnostics of 10,000 lines" + Servers.COLUMNS);
     files.forEach(LspSpeed::measure);
   }
 
-  private static String lines(int count, IntFunction<String> line) {
-    return IntStream.range(0, count).mapToObj(line).collect(Collectors.joining("\n", "", "\n"));
+  /** Returns what a new server takes to its first diagnostics of a .vsm file. */
+  static Processes.Cost opening(String file) {
+    String quoted = Servers.quote(Source.read(Path.of(file)).text());
+    long start = System.nanoTime();
+    try (LspSpeed lsp = new LspSpeed("vsm")) {
+      lsp.open(quoted);
+      return new Processes.Cost(
+          (System.nanoTime() - start) * 1e-9, Servers.peakMegabytes(lsp.server));
+    }
   }
 
   private static void measure(String extension, String text) {
-    String document = "\"textDocument\":{\"uri\":\"file:///long." + extension + "\",\"version\":";
-    String quoted = StudioSpeed.quote(text);
-    try (LspSpeed lsp = new LspSpeed()) {
-      StudioSpeed.report(
-          "." + extension + ", opened in a new server",
-          1,
-          _ ->
-              lsp.exchange(
-                  "\"method\":\"textDocument/didOpen\",\"params\":{"
-                      + document
-                      + "0,\"languageId\":\"\",\"text\":"
-                      + quoted
-                      + "}}"));
-      StudioSpeed.report(
-          "." + extension + ", edited",
-          EDITS,
-          i ->
-              lsp.exchange(
-                  "\"method\":\"textDocument/didChange\",\"params\":{"
-                      + document
-                      + (i + 1)
-                      + "},\"contentChanges\":[{\"text\":"
-                      + quoted
-                      + "}]}"));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    String quoted = Servers.quote(text);
+    try (LspSpeed lsp = new LspSpeed(extension)) {
+      Servers.report("." + extension + ", opened in a new server", 1, _ -> lsp.open(quoted));
+      Servers.report("." + extension + ", edited", EDITS, i -> lsp.change(i + 1, quoted));
     }
+  }
+
+  private void open(String quoted) {
+    exchange(
+        "\"method\":\"textDocument/didOpen\",\"params\":{"
+            + document
+            + "0,\"languageId\":\"\",\"text\":"
+            + quoted
+            + "}}");
+  }
+
+  private void change(int version, String quoted) {
+    exchange(
+        "\"method\":\"textDocument/didChange\",\"params\":{"
+            + document
+            + version
+            + "},\"contentChanges\":[{\"text\":"
+            + quoted
+            + "}]}");
   }
 
   /**
@@ -98,9 +109,7 @@ final class LspSpeed implements AutoCloseable {
       }
       String reply =
           new String(
-              server
-                  .getInputStream()
-                  .readNBytes((int) StudioSpeed.number(head.toString(), "Length")),
+              server.getInputStream().readNBytes((int) Servers.number(head.toString(), "Length")),
               UTF_8);
       if (reply.contains("\"severity\":1")) {
         throw new IllegalStateException(reply.substring(0, reply.indexOf("relatedInformation")));

@@ -34,9 +34,9 @@ final class QpuAssembly {
     List<String> sources =
         new ArrayList<>(List.of(System.getenv().getOrDefault("QASM", "").split(":")));
     sources.remove("");
-    sources.add(WholeProcess.write("macros.qasm", MACROS));
+    sources.add(Processes.write("macros.qasm", MACROS));
     sources.add(
-        WholeProcess.write(
+        Processes.write(
             "lines.qasm",
             IntStream.range(0, 200_000)
                 .mapToObj(i -> "add ra%d, r1, %d; fmul r1, r2, r3\n".formatted(i % 32, i % 15))
@@ -49,16 +49,16 @@ final class QpuAssembly {
 
   private static void report(String source) {
     Path file = Path.of(source);
-    String output = WholeProcess.write("words.bin", "");
+    String output = Processes.place("words.bin");
     String peer = System.getenv("VC4ASM");
     double[] ours = new double[RUNS];
     double[] theirs = new double[RUNS];
     for (int run = 0; run < RUNS; run++) {
-      ours[run] = WholeProcess.seconds(List.of("./lockstep", "asm", source, "-o", output));
+      ours[run] = Processes.seconds(List.of("./lockstep", "asm", source, "-o", output));
       theirs[run] =
           peer == null
               ? Double.NaN
-              : WholeProcess.seconds(List.of(peer, "-o", output, "-i", "vc4.qinc", source));
+              : Processes.seconds(List.of(peer, "-o", output, "-i", "vc4.qinc", source));
     }
     double warm = 1e3 * Stopwatch.medians(2, () -> VideoCore4.read(file))[0];
     double process = 1e3 * Stopwatch.median(ours);

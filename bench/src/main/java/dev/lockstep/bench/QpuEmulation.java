@@ -3,7 +3,6 @@ package dev.lockstep.bench;
 import dev.lockstep.core.RawArray;
 import dev.lockstep.core.RunLimit;
 import dev.lockstep.core.Scalar;
-import dev.lockstep.core.Source;
 import dev.lockstep.core.TensorFile;
 import dev.lockstep.vc4.VideoCore4;
 import dev.lockstep.vc4.emu.Emulator;
@@ -116,28 +115,13 @@ final class QpuEmulation {
   private static void longestFft(String shaders) {
     ByteBuffer points = ByteBuffer.allocate(8 * FFT_POINTS).order(ByteOrder.LITTLE_ENDIAN);
     new Random(1).doubles(2L * FFT_POINTS, -1, 1).forEach(part -> points.putFloat((float) part));
-    String input = WholeProcess.write("points.npy", "");
+    String input = Processes.place("points.npy");
     TensorFile.writeNpy(
         Path.of(input), new RawArray(Scalar.FLOAT32, true, new int[] {FFT_POINTS}, points.flip()));
-    String output = WholeProcess.write("bins.npy", "");
-    String peak = WholeProcess.write("peak.txt", "");
-    List<String> command =
-        List.of(
-            "/usr/bin/time",
-            "-f",
-            "%M",
-            "-o",
-            peak,
-            "./lockstep",
-            "fft",
-            shaders,
-            input,
-            "-o",
-            output);
-    double[] seconds =
-        IntStream.range(0, FFT_RUNS).mapToDouble(_ -> WholeProcess.seconds(command)).toArray();
+    String output = Processes.place("bins.npy");
+    Processes.Cost cost =
+        Processes.cost(List.of("./lockstep", "fft", shaders, input, "-o", output), FFT_RUNS);
     System.out.printf(
-        "%nThe 4096k FFT of random points: %.2f s and %.0f MB%n",
-        Stopwatch.median(seconds), Long.parseLong(Source.read(Path.of(peak)).line(1)) * 1024e-6);
+        "%nThe 4096k FFT of random points: %.2f s and %.0f MB%n", cost.seconds(), cost.megabytes());
   }
 }

@@ -8,13 +8,10 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntConsumer;
-import java.util.regex.Pattern;
 
 /**
  * Times {@code lockstep studio} through the requests that its page sends. {@code GPU_FFT} names the
@@ -23,10 +20,6 @@ import java.util.regex.Pattern;
 final class StudioSpeed implements AutoCloseable {
   private static final int DENSE_STEPS = 10_000;
   private static final int MOVES = 40;
-  private static final List<Process> SERVERS = new ArrayList<>();
-
-  static final String COLUMNS =
-      " | Median (ms) | Worst | Processor, median | Worst |\n|---|--:|--:|--:|--:|";
 
   private final HttpClient client =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -40,7 +33,7 @@ final class StudioSpeed implements AutoCloseable {
     this.file = file;
     this.options = options;
     try {
-      server = start("./lockstep", "studio", "--no-browser", file.toString());
+      server = Servers.start("./lockstep", "studio", "--no-browser", file.toString());
       url = URI.create(server.inputReader().readLine());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -48,11 +41,11 @@ final class StudioSpeed implements AutoCloseable {
   }
 
   static void measure() {
-    System.out.println("| Action" + COLUMNS);
+    System.out.println("| Action" + Servers.COLUMNS);
     Path hsv = Path.of("examples/mncore2/hsv/solution.vsm");
     String text = Source.read(hsv).text();
     List<StudioSpeed> started = new ArrayList<>();
-    report(
+    Servers.report(
         "from the command to the first tensor",
         5,
         _ -> {
@@ -60,12 +53,12 @@ final class StudioSpeed implements AutoCloseable {
           started.getLast().open(text);
           started.getLast().ask("array", "\"array\":0");
         });
-    report(
+    Servers.report(
         "from an edit of HSV to RGB to its verdict",
         MOVES,
         i -> started.getLast().build(text.replace("6.0", "6." + i)));
     started.forEach(StudioSpeed::close);
-    travel("dense MN-Core 2", Path.of(WholeProcess.write("dense-steps.vsm", dense())), "", "LM1");
+    travel("dense MN-Core 2", Path.of(Processes.write("dense-steps.vsm", dense())), "", "LM1");
     String shaders = System.getenv("GPU_FFT");
     if (shaders != null) {
       travel("64k FFT", Path.of(shaders, "shader_64k.hex"), "--fft 65536", "A");
@@ -89,8 +82,9 @@ final class StudioSpeed implements AutoCloseable {
 
   private static void travel(String name, Path file, String options, String space) {
     try (StudioSpeed studio = new StudioSpeed(file, options)) {
-      report(name + ": open and run to the end", 1, _ -> studio.open(Source.read(file).text()));
-      int steps = (int) number(studio.move("SEEK", Integer.MAX_VALUE), "reached");
+      Servers.report(
+          name + ": open and run to the end", 1, _ -> studio.open(Source.read(file).text()));
+      int steps = (int) Servers.number(studio.move("SEEK", Integer.MAX_VALUE), "reached");
       Random random = new Random(1);
       String look =
           "\"format\":\"auto\",\"cell\":{\"space\":\"" + space + "\",\"unit\":0,\"address\":0}";
@@ -99,83 +93,41 @@ final class StudioSpeed implements AutoCloseable {
             studio.move("SEEK", step);
             studio.ask("state", look);
           };
-      report(
+      Servers.report(
           "%s: seek in %,d steps".formatted(name, steps),
           MOVES,
           _ -> show.accept(random.nextInt(steps)));
-      report(name + ": step back", MOVES, i -> show.accept(steps * 2 / 3 - i));
-      report(name + ": step forwards", MOVES, i -> show.accept(steps / 3 + i));
-      report(
+      Servers.report(name + ": step back", MOVES, i -> show.accept(steps * 2 / 3 - i));
+      Servers.report(name + ": step forwards", MOVES, i -> show.accept(steps / 3 + i));
+      Servers.report(
           name + ": the origin of a value",
           MOVES / 4,
           _ -> studio.ask("origin", look + ",\"step\":" + random.nextInt(steps)));
-      String status =
-          Source.read(Path.of("/proc", Long.toString(studio.server.pid()), "status")).text();
       System.out.printf(
-          "| %s: peak memory | %,d MB | | | |%n", name, number(status, "VmHWM") * 1024 / 1_000_000);
+          "| %s: peak memory | %,.0f MB | | | |%n", name, Servers.peakMegabytes(studio.server));
     }
   }
 
-  static void report(String name, int times, IntConsumer action) {
-    double[] milliseconds = new double[times];
-    double[] used = new double[times];
-    for (int i = 0; i < times; i++) {
-      long start = System.nanoTime();
-      long before = serversMilliseconds();
-      action.accept(i);
-      used[i] = (double) (serversMilliseconds() - before);
-      milliseconds[i] = (System.nanoTime() - start) * 1e-6;
+  /** Returns what a new studio takes to run a program to its end. */
+  static Processes.Cost opening(String file) {
+    long start = System.nanoTime();
+    try (StudioSpeed studio = new StudioSpeed(Path.of(file), "")) {
+      studio.open(Source.read(studio.file).text());
+      return new Processes.Cost(
+          (System.nanoTime() - start) * 1e-9, Servers.peakMegabytes(studio.server));
     }
-    System.out.printf("| %s | %s | %s |%n", name, spread(milliseconds), spread(used));
-  }
-
-  private static String spread(double[] values) {
-    return "%,.0f | %,.0f"
-        .formatted(Stopwatch.median(values), Arrays.stream(values).max().orElseThrow());
-  }
-
-  /**
-   * Returns the processor time of the servers, on all threads, which a busy machine changes less.
-   */
-  private static long serversMilliseconds() {
-    return SERVERS.stream()
-        .flatMap(server -> server.info().totalCpuDuration().stream())
-        .mapToLong(Duration::toMillis)
-        .sum();
-  }
-
-  /** Starts a command whose processor time counts in the reports. */
-  static Process start(String... command) throws IOException {
-    SERVERS.removeIf(server -> !server.isAlive());
-    SERVERS.add(new ProcessBuilder(command).start());
-    return SERVERS.getLast();
-  }
-
-  /** Quotes a program, which has no other control character than the line feed, for JSON. */
-  static String quote(String text) {
-    return '"'
-        + text.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n").replace('\t', ' ')
-        + '"';
-  }
-
-  static long number(String text, String name) {
-    return Long.parseLong(
-        Pattern.compile(name + "\\W+(\\d+)")
-            .matcher(text)
-            .results()
-            .findFirst()
-            .orElseThrow()
-            .group(1));
   }
 
   private void build(String text) {
     build =
-        number(
+        Servers.number(
             ask(
                 "build",
                 "\"file\":{\"path\":%s},\"options\":%s,\"text\":%s"
                     .formatted(
-                        quote(String.valueOf(file.getFileName())), quote(options), quote(text))),
+                        Servers.quote(String.valueOf(file.getFileName())),
+                        Servers.quote(options),
+                        Servers.quote(text))),
             "build");
   }
 

@@ -1,10 +1,6 @@
 package dev.lockstep.bench;
 
-import dev.lockstep.core.Source;
 import dev.lockstep.mncore2.isa.Memory;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -15,9 +11,6 @@ import java.util.stream.Stream;
  * Times the launcher from start to exit, beside an empty Java program, and finds its peak memory.
  */
 public final class WholeProcess {
-  private static final Path WORK = Path.of("bench/target/process");
-  private static final Path GNU_TIME = Path.of("/usr/bin/time");
-
   private static final List<Template> LONG_PROGRAM =
       Stream.of(
               "iadd $peid $lrDATAv $lnDATAv",
@@ -45,8 +38,8 @@ public final class WholeProcess {
           problem.testcase().toString(),
           problem.solution().toString());
     }
-    report("run, all PE memory dense", 5, empty, "run", write("dense.vsm", dense()));
-    String distinct = write("distinct.vsm", ToolRates.distinctLines(100_000));
+    report("run, all PE memory dense", 5, empty, "run", Processes.write("dense.vsm", dense()));
+    String distinct = Processes.write("distinct.vsm", ToolRates.distinctLines(100_000));
     for (String command : List.of("assemble3", "check")) {
       report(command + ", 100,000 distinct lines", 5, empty, command, distinct);
     }
@@ -67,7 +60,7 @@ public final class WholeProcess {
           IntStream.range(0, lines)
               .mapToObj(line -> LONG_PROGRAM.get(line % LONG_PROGRAM.size()).line(line))
               .collect(Collectors.joining());
-      report("run, %,d lines".formatted(lines), 3, empty, "run", write("long.vsm", text));
+      report("run, %,d lines".formatted(lines), 3, empty, "run", Processes.write("long.vsm", text));
     }
   }
 
@@ -92,47 +85,15 @@ public final class WholeProcess {
     double[] ours = new double[runs];
     double[] baseline = new double[runs];
     for (int run = 0; run < runs; run++) {
-      baseline[run] = seconds(empty);
-      ours[run] = seconds(command);
+      baseline[run] = Processes.seconds(empty);
+      ours[run] = Processes.seconds(command);
     }
     double median = Stopwatch.median(ours);
     System.out.printf(
-        "| %s | %,.0f | %.1f | %s |%n",
-        name, median * 1e3, median / Stopwatch.median(baseline), peakMegabytes(command));
-  }
-
-  private static String peakMegabytes(List<String> command) {
-    if (!Files.isExecutable(GNU_TIME)) {
-      return "needs GNU time";
-    }
-    String report = write("peak.txt", "");
-    seconds(
-        Stream.concat(Stream.of(GNU_TIME.toString(), "-f", "%M", "-o", report), command.stream())
-            .toList());
-    return Long.toString(Long.parseLong(Source.read(Path.of(report)).line(1)) * 1024 / 1_000_000);
-  }
-
-  static double seconds(List<String> command) {
-    ProcessBuilder builder =
-        new ProcessBuilder(command)
-            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-            .redirectError(ProcessBuilder.Redirect.DISCARD);
-    try {
-      long start = System.nanoTime();
-      if (builder.start().waitFor() != 0) {
-        throw new IllegalStateException("failed: " + command);
-      }
-      return (System.nanoTime() - start) * 1e-9;
-    } catch (IOException | InterruptedException e) {
-      throw new IllegalStateException(e);
-    }
-  }
-
-  static String write(String name, String text) {
-    try {
-      return Files.writeString(Files.createDirectories(WORK).resolve(name), text).toString();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+        "| %s | %,.0f | %.1f | %.0f |%n",
+        name,
+        median * 1e3,
+        median / Stopwatch.median(baseline),
+        Processes.cost(command, 1).megabytes());
   }
 }
