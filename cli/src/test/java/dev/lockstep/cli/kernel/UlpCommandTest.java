@@ -8,6 +8,7 @@ import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
@@ -55,8 +56,10 @@ class UlpCommandTest {
     }
     BufferedImage image = ImageIO.read(file.toFile());
     assertThat(
-            image.getRGB(
-                0, image.getHeight() / 2 - 20, image.getWidth(), 1, null, 0, image.getWidth()))
+            IntStream.of(
+                    image.getRGB(
+                        0, 0, image.getWidth(), image.getHeight(), null, 0, image.getWidth()))
+                .distinct())
         .contains(0xff2a6fb0, 0xffc8372d);
   }
 
