@@ -24,7 +24,21 @@ public final class FloatText {
     if (value == 0 || !Double.isFinite(value)) {
       return special(value, "0.0");
     }
-    return layOut(BigDecimal.valueOf(value), 16, ".0");
+    String digits = Double.toString(value);
+    return digits.indexOf('E') < 0 ? digits : layOut(new BigDecimal(digits), 16, ".0");
+  }
+
+  /**
+   * Writes a float as 0.1 and not 0.10000000149011612, unless readers that round twice would
+   * misread that.
+   */
+  public static String shortestSingle(double value) {
+    String digits = Float.toString((float) value);
+    double brief = Double.parseDouble(digits);
+    if ((float) brief != value) {
+      return shortest(value);
+    }
+    return (digits.indexOf('E') < 0 && Double.isFinite(value)) ? digits : shortest(brief);
   }
 
   /**

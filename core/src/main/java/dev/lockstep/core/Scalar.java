@@ -1,6 +1,5 @@
 package dev.lockstep.core;
 
-import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.OptionalLong;
 
@@ -56,7 +55,10 @@ public enum Scalar {
   }
 
   public double toDouble(long number) {
-    return isFloat() ? Double.longBitsToDouble(number) : toInteger(number).doubleValue();
+    if (isFloat()) {
+      return Double.longBitsToDouble(number);
+    }
+    return (number >= 0 || isSigned()) ? (double) number : toInteger(number).doubleValue();
   }
 
   /** Returns the value of an integer. */
@@ -82,14 +84,24 @@ public enum Scalar {
           ? OptionalLong.empty()
           : OptionalLong.of(Double.doubleToRawLongBits(value));
     }
-    if (from.isFloat() && from.toDouble(number) % 1 != 0) {
-      return OptionalLong.empty();
+    long whole = number;
+    boolean isAboveLongs = from == UINT64 && number < 0;
+    if (from.isFloat()) {
+      double value = from.toDouble(number);
+      if (value != Math.rint(value) || value < -0x1p63 || value >= 0x1p64) {
+        return OptionalLong.empty();
+      }
+      isAboveLongs = value >= 0x1p63;
+      whole = (long) (isAboveLongs ? value - 0x1p64 : value);
     }
-    BigInteger whole =
-        from.isFloat()
-            ? new BigDecimal(from.toDouble(number)).toBigInteger()
-            : from.toInteger(number);
-    return holds(whole) ? OptionalLong.of(whole.longValue()) : OptionalLong.empty();
+    int spare = Long.SIZE - bits;
+    boolean fits =
+        isAboveLongs
+            ? this == UINT64
+            : isSigned()
+                ? whole << spare >> spare == whole
+                : whole >= 0 && whole << spare >>> spare == whole;
+    return fits ? OptionalLong.of(whole) : OptionalLong.empty();
   }
 
   /** Writes a number in full. */

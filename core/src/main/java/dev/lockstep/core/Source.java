@@ -67,6 +67,7 @@ public final class Source {
   /** Reads any file, under the same limit. */
   public static byte[] bytes(Path file) {
     try (InputStream stream = Files.newInputStream(Fence.check(file))) {
+      checkSize(file.toString(), Files.size(file));
       return bytes(file.toString(), stream);
     } catch (IOException e) {
       throw InputException.ofFile(file.toString(), "read", e);
@@ -80,12 +81,16 @@ public final class Source {
 
   private static byte[] bytes(String name, InputStream stream) throws IOException {
     byte[] bytes = stream.readNBytes(MAX_BYTES + 1);
-    if (bytes.length > MAX_BYTES) {
+    checkSize(name, bytes.length);
+    return bytes;
+  }
+
+  private static void checkSize(String name, long bytes) {
+    if (bytes > MAX_BYTES) {
       throw new InputException(
           Diagnostic.error(
               Span.ofFile(name), "limit", "the file is larger than " + (MAX_BYTES >> 20) + " MiB"));
     }
-    return bytes;
   }
 
   public String name() {

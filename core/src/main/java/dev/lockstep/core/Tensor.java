@@ -48,13 +48,17 @@ public record Tensor(Scalar scalar, int[] shape, long[] elements) {
       size = Math.min(size * length, Integer.MAX_VALUE);
     }
     if (size > most || shape.length > MAX_RANK) {
-      throw new InputException(
-          Diagnostic.error(
-              origin,
-              "limit",
-              "a tensor has at most " + most + " elements and " + MAX_RANK + " axes"));
+      throw tooLarge(most, origin);
     }
     return (int) size;
+  }
+
+  static InputException tooLarge(int most, Span origin) {
+    return new InputException(
+        Diagnostic.error(
+            origin,
+            "limit",
+            "a tensor has at most " + most + " elements and " + MAX_RANK + " axes"));
   }
 
   /** Writes a shape as {@code 32 x 3}. */

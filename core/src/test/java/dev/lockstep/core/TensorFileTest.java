@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.HexFormat;
 import java.util.Random;
+import java.util.stream.DoubleStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,6 +40,7 @@ class TensorFileTest {
         "測定 2026 の結果||a;b|1,5;-2|300;4",
         "# コメント|1.5\t-2 # 一行目|300\t4\t|",
         "  1.5   -2|300 4",
+        "2D flow|2027-01-04|the \"best\" run, 5\" disk|1st,2nd|1.5,-2|300,4",
         "\"1.5\",\"-2\",,|,,,|\"300\",\"4\",,"
       })
   void aTableLoadsHoweverItWasSaved(String text) throws IOException {
@@ -47,8 +50,21 @@ class TensorFileTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"1,2|#DIV/0!,4|5,6", "#N/A|2|3", "1|#VALUE!|3", "1,#NAME?|3,4"})
-  void aSpreadsheetsErrorIsNotTakenForAComment(String text) {
+  @ValueSource(
+      strings = {
+        "1,2|#DIV/0!,4|5,6",
+        "#N/A|2|3",
+        "1|#VALUE!|3",
+        "1,#NAME?|3,4",
+        "NA|2|3",
+        "x|null,null|3,4",
+        "1.5f|2|3",
+        "5%|2",
+        "0x1f|2",
+        "\u22121.5|2",
+        "\uFF11|2"
+      })
+  void aSpoiltNumberIsNotTakenForACommentOrAHeader(String text) {
     assertThatThrownBy(() -> csv(text)).hasMessageContaining("is not a number");
   }
 
@@ -61,10 +77,22 @@ class TensorFileTest {
           1,2|3,x     = a.csv:2:3: error: `x` is not a number
           1,2,3|4,,6  = a.csv:2:1: error: a cell is empty
           1,234;5|6;7 = may be a decimal point or mark thousands
+          x||1|"2|3     = a.csv:4:1: error: a quotation mark is not closed
           only words  = the file has no numbers
           """)
   void aBadOrAmbiguousTableIsLocated(String text, String message) {
     assertThatThrownBy(() -> csv(text)).hasMessageContaining(message);
+  }
+
+  @Test
+  void aSingleIsWrittenWithItsOwnDigits() throws IOException {
+    StringWriter text = new StringWriter();
+    long[] singles =
+        DoubleStream.of(0.1f, 1e-5f, 3e20f, 1e7f, -0f, Float.NaN, 1 / 0f)
+            .mapToLong(Double::doubleToRawLongBits)
+            .toArray();
+    TensorFile.writeCsv(new Tensor(Scalar.FLOAT32, new int[] {1, singles.length}, singles), text);
+    assertThat(text).hasToString("0.1,1e-05,3e+20,10000000.0,-0.0,nan,inf\n");
   }
 
   @Test

@@ -4,6 +4,7 @@ import dev.lockstep.cli.Terminal;
 import dev.lockstep.compiler.ir.Parameter;
 import dev.lockstep.compiler.run.Arguments;
 import dev.lockstep.compiler.run.Buffers;
+import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.RawArray;
 import dev.lockstep.core.Scalar;
@@ -13,7 +14,6 @@ import dev.lockstep.core.TensorFile;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -25,11 +25,20 @@ record ArrayArgument(Object array, Scalar scalar, boolean isComplex, int[] shape
         IntStream.concat(IntStream.of(counts), IntStream.of(layout.width()).filter(n -> n > 1))
             .toArray();
     int length = Tensor.size(shape, Arguments.MAX_ELEMENTS, parameter.span());
-    return new ArrayArgument(allocate(layout, length), layout.scalar(), false, shape);
+    return new ArrayArgument(allocate(parameter, layout, length), layout.scalar(), false, shape);
   }
 
-  private static Object allocate(Layout layout, int length) {
-    return Buffers.allocate(Buffers.element(layout.scalar()), length);
+  private static Object allocate(Parameter parameter, Layout layout, int length) {
+    try {
+      return Buffers.allocate(Buffers.element(layout.scalar()), length);
+    } catch (OutOfMemoryError _) {
+      long mebibytes = Math.ceilDiv((long) length * layout.scalar().bytes(), 1 << 20);
+      Diagnostic error =
+          Arguments.mistake(parameter, "takes " + mebibytes + " MiB, which do not fit in memory")
+              .diagnostics()
+              .getFirst();
+      throw new InputException(error.withFix("allow more, as with LOCKSTEP_JAVA_OPTIONS=-Xmx16g"));
+    }
   }
 
   /** Reads a file, and converts its numbers to the parameter's kind. */
@@ -38,7 +47,7 @@ record ArrayArgument(Object array, Scalar scalar, boolean isComplex, int[] shape
     boolean isText = TensorFile.isText(file);
     int length = given.size() * (given.isComplex() ? 2 : 1);
     checkForm(parameter, layout, file, given, length);
-    Object array = allocate(layout, length);
+    Object array = allocate(parameter, layout, length);
     int misfit = given.copyTo(layout.scalar(), Buffers.segment(array));
     if (misfit >= 0) {
       int columns = isText ? given.shape()[1] : 1;
@@ -110,15 +119,6 @@ record ArrayArgument(Object array, Scalar scalar, boolean isComplex, int[] shape
 
   private Tensor toTensor() {
     ByteBuffer bytes = ByteBuffer.wrap(Buffers.segment(array).toArray(ValueLayout.JAVA_BYTE));
-    RawArray raw = new RawArray(scalar, false, textShape(), bytes);
-    long[] elements = new long[raw.size()];
-    Arrays.setAll(elements, i -> scalar == Scalar.FLOAT32 ? shortened(raw.real(i)) : raw.get(i));
-    return new Tensor(scalar, textShape(), elements);
-  }
-
-  /** Writes 0.1 and not 0.10000000149011612, unless readers that round twice would misread it. */
-  private static long shortened(double single) {
-    double brief = Double.parseDouble(Float.toString((float) single));
-    return Double.doubleToRawLongBits((float) brief == single ? brief : single);
+    return new RawArray(scalar, false, textShape(), bytes).toTensor(Span.ofFile("<array>"));
   }
 }

@@ -84,8 +84,7 @@ public record Format(
   }
 
   public static String floatText(double value, int bits) {
-    boolean isSingle = bits <= Integer.SIZE && Double.isFinite(value) && (float) value == value;
-    return FloatText.shortest(isSingle ? Double.parseDouble(Float.toString((float) value)) : value);
+    return bits <= Integer.SIZE ? FloatText.shortestSingle(value) : FloatText.shortest(value);
   }
 
   public static Stream<Format> integers(int widest) {
