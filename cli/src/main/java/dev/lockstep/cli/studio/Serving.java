@@ -78,10 +78,10 @@ final class Serving {
     String opener =
         system.startsWith("Mac") ? "open" : system.startsWith("Windows") ? "explorer" : "xdg-open";
     try {
-      new ProcessBuilder(opener, url.toString())
-          .redirectErrorStream(true)
-          .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-          .start();
+      ProcessBuilder browser = new ProcessBuilder(opener, url.toString());
+      // The launcher sets this for the JVM, and the browser is to speak the user's language.
+      browser.environment().remove("LC_ALL");
+      browser.redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
     } catch (IOException _) {
       terminal.err().append("No browser could be started: open the address yourself.\n").flush();
     }

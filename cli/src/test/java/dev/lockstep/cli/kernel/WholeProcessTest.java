@@ -1,12 +1,15 @@
 package dev.lockstep.cli.kernel;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.lockstep.cli.Main;
 import dev.lockstep.cli.Run;
 import dev.lockstep.core.TensorFile;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -72,6 +75,75 @@ class WholeProcessTest {
       assertThat(run.status()).as(run.err()).isZero();
     }
     assertThat(TensorFile.map(folder.resolve("y.npy")).real(19_999_999)).isEqualTo(2);
+  }
+
+  /** Starts a run that takes a while to write its array. */
+  private ProcessBuilder saving(String file) throws IOException {
+    Path kernel = Files.writeString(folder.resolve("k.cl"), "kernel void k(global int *y) {}");
+    return Launched.builder(
+        Main.class.getName(),
+        "run",
+        kernel,
+        "--global",
+        1,
+        "--arg",
+        "y=zeros:16000000",
+        "--save",
+        "y=" + file);
+  }
+
+  private List<String> files() {
+    return List.of(folder.toFile().list());
+  }
+
+  @Test
+  void anInterruptedSaveLeavesTheOldFileAndNoOther() throws Exception {
+    Path old = Files.writeString(folder.resolve("y.csv"), "old");
+    Process run = saving(old.toString()).redirectErrorStream(true).start();
+    while (run.isAlive() && files().size() == 2) {
+      Thread.onSpinWait();
+    }
+    // A background job ignores Ctrl-C's own signal. The JVM treats this one alike.
+    run.toHandle().destroy();
+    assertThat(run.inputReader().readAllAsString()).doesNotContain("Exception");
+    assertThat(run.waitFor()).isNotZero();
+    assertThat(files()).containsExactlyInAnyOrder("k.cl", "y.csv");
+    assertThat(old).hasContent("old");
+  }
+
+  @Test
+  void aSaveThatFindsNoRoomLeavesTheOldFileAndNoOther() throws Exception {
+    Path old = Files.writeString(folder.resolve("y.npy"), "old");
+    ProcessBuilder builder = saving(old.toString());
+    builder.command().addAll(0, List.of("sh", "-c", "ulimit -f 1000; exec \"$@\"", "sh"));
+    Process run = builder.start();
+    assertThat(run.errorReader().readAllAsString())
+        .contains("y.npy: error: cannot write it")
+        .doesNotContain("Exception");
+    assertThat(run.waitFor()).isOne();
+    assertThat(files()).containsExactlyInAnyOrder("k.cl", "y.npy");
+    assertThat(old).hasContent("old");
+  }
+
+  @Test
+  void aFullStandardOutputIsAnErrorAndAClosedPipeIsNone() throws Exception {
+    Path full = Path.of("/dev/full");
+    assumeTrue(Files.exists(full));
+    Process run = saving("-").redirectOutput(full.toFile()).start();
+    assertThat(run.errorReader().readAllAsString())
+        .isEqualTo("lockstep: cannot write to standard output\n");
+    assertThat(run.waitFor()).isOne();
+    run = saving("-").start();
+    run.getInputStream().close();
+    assertThat(run.errorReader().readAllAsString()).isEmpty();
+    assertThat(run.waitFor()).isZero();
+  }
+
+  @Test
+  void anArrayThatDoesNotFitIsNamed() throws Exception {
+    Files.writeString(folder.resolve("k.cl"), "kernel void k(global float *y) {}");
+    assertThat(lockstep(Map.of(), "run @k.cl --global 1 --arg y=zeros:900000000").err())
+        .contains("parameter 'y'", "takes 3434 MiB, which do not fit in memory");
   }
 
   @Test
