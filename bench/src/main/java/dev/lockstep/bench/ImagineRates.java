@@ -50,7 +50,8 @@ final class ImagineRates {
       String text = listing.repeat((megabytes << 20) / listing.length());
       System.out.printf(
           "| %.1f | %.0f |%n",
-          text.length() / 1e6, text.length() / 1e6 / seconds(() -> Listing.of("big.uc", text)));
+          text.length() / 1e6,
+          text.length() / 1e6 / seconds(() -> Listing.of("big.uc", text).unknownLines()));
     }
   }
 

@@ -9,10 +9,10 @@ import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Source;
 import dev.lockstep.core.Span;
+import dev.lockstep.core.Threads;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -83,14 +83,7 @@ public final class Program {
     CompletableFuture<T> result =
         CompletableFuture.supplyAsync(
             work, task -> new Thread(null, task, "lockstep-compiler", STACK_BYTES).start());
-    try {
-      return result.join();
-    } catch (CompletionException e) {
-      if (e.getCause() instanceof Error error) {
-        throw error;
-      }
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
-    }
+    return Threads.await(result);
   }
 
   /**

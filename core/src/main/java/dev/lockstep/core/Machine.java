@@ -26,7 +26,7 @@ public interface Machine {
 
   /** Runs to the end. */
   default void run() {
-    run(Long.MAX_VALUE);
+    Progress.during("running", () -> run(Long.MAX_VALUE));
   }
 
   /** Runs one instruction, and tells whether there was one. */

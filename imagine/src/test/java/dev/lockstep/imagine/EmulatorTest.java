@@ -14,6 +14,7 @@ import dev.lockstep.imagine.isa.Unit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -156,6 +157,29 @@ class EmulatorTest {
             """);
     assertThat(imagine.run(100)).isEqualTo(1 + 3 * 5 + 1);
     assertThat(imagine.next()).isEmpty();
+  }
+
+  @Test
+  void loopsAroundNothingEndOrAreRefused() {
+    String empty = "LOOP: COUNT:0,\ninstr: 1\n%s\nDEAD_REGS: { };\nEND_LOOP:,\nEND_LOOP:,\n";
+    String many = "LOOP: COUNT:2000000000,\n";
+    assertThat(Listings.load(many + many + empty.formatted("") + "END_LOOP:,").run(9)).isZero();
+    String test = "MC: OP: TEST,\nB:0 = RF:0:OUT:0:REG:0 VAR: go,\nMC:IN:0 = B:0,";
+    String endless =
+        "instr: 0\n" + test + "\nDEAD_REGS: { };\nLOOP: WHILE,\n" + empty.formatted(test);
+    assertThatThrownBy(Listings.load(endless).bind("go", 1)::run)
+        .hasMessageContaining("<text>:6:1: error: this loop cannot end");
+  }
+
+  @Test
+  void warningsNeverHideAnErrorFromTheEmulator() {
+    String read =
+        "instr: %d\nU6: OP: SPREAD_WT SP_BASE:0,\nB:5 = RF:16:OUT:0:REG:0,\nU6:IN:0 = B:5,\nB:26 = U6:OUT:0,\n";
+    String text =
+        IntStream.rangeClosed(1, 300).mapToObj(read::formatted).collect(Collectors.joining());
+    assertThat(Listings.load(text).run(999)).isEqualTo(300);
+    assertThatThrownBy(() -> Listings.load(text + "RF:2:IN:0:REG:0 = B:27,"))
+        .hasMessageContaining("nothing drives bus 27");
   }
 
   @Test

@@ -6,6 +6,7 @@ import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.FloatText;
 import dev.lockstep.core.InputException;
+import dev.lockstep.core.Threads;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
@@ -37,9 +38,10 @@ record TimeLimit(double seconds) {
     long start = System.nanoTime();
     long limit = Math.round(seconds * 1e9);
     try {
-      CompletableFuture.runAsync(launch, Thread.ofPlatform().daemon().stackSize(STACK_BYTES)::start)
-          .orTimeout(limit == 0 ? Long.MAX_VALUE : limit, TimeUnit.NANOSECONDS)
-          .join();
+      Threads.await(
+          CompletableFuture.runAsync(
+                  launch, Thread.ofPlatform().daemon().stackSize(STACK_BYTES)::start)
+              .orTimeout(limit == 0 ? Long.MAX_VALUE : limit, TimeUnit.NANOSECONDS));
     } catch (CompletionException e) {
       if (e.getCause() instanceof TimeoutException) {
         String message =
@@ -48,10 +50,7 @@ record TimeLimit(double seconds) {
             Diagnostic.error(kernel.span(), "time-limit", message)
                 .withFix("look for an endless loop, or raise --time-limit; 0 is no limit"));
       }
-      if (e.getCause() instanceof Error error) {
-        throw error;
-      }
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+      throw e;
     }
     return (System.nanoTime() - start) / 1e9;
   }

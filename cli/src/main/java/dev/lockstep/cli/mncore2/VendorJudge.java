@@ -68,7 +68,7 @@ final class VendorJudge implements StandIn {
 
   /** The judge starts no other program, so it must not let users think that theirs ran. */
   private static void requireOurs(CommandLine line, Option option, String launcher) {
-    String given = line.getOptionValue(option, launcher);
+    String given = Values.text(line, option, launcher);
     Path ours = Path.of(System.getProperty("lockstep.root", ""), "bin", launcher);
     try {
       if (!given.equals(launcher) && !Files.isSameFile(Path.of(given), ours)) {

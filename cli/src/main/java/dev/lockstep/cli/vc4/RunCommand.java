@@ -1,9 +1,9 @@
 package dev.lockstep.cli.vc4;
 
-
 import dev.lockstep.cli.Command;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
+import dev.lockstep.vc4.VideoCore4;
 import dev.lockstep.vc4.emu.Emulator;
 import dev.lockstep.vc4.isa.Program;
 import java.util.List;
@@ -30,7 +30,7 @@ final class RunCommand implements Command {
     Emulator emulator = emulation.emulator;
     Program program = emulation.checked(Vc4Commands.read(line, terminal));
     launch.start(emulator, program);
-    emulator.run(Long.MAX_VALUE);
+    new VideoCore4(emulator).run();
     launch.saves.forEach(save -> save.save(emulator.memory(), terminal));
     emulation.summarise();
     return true;

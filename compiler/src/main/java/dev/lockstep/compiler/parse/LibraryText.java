@@ -1,14 +1,11 @@
 package dev.lockstep.compiler.parse;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.compiler.syntax.Preprocessor;
 import dev.lockstep.compiler.syntax.Token;
+import dev.lockstep.core.Resources;
 import dev.lockstep.core.Source;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -40,12 +37,7 @@ final class LibraryText {
   private LibraryText() {}
 
   private static String resource(String name) {
-    try (InputStream stream =
-        requireNonNull(LibraryText.class.getResourceAsStream(FOLDER + name), name)) {
-      return new String(stream.readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Resources.text(LibraryText.class, FOLDER + name);
   }
 
   private static Preprocessor header(String file, @Nullable Preprocessor earlier) {

@@ -5,6 +5,7 @@ import static dev.lockstep.imagine.isa.Instruction.ABSENT;
 
 import dev.lockstep.core.Diagnostics;
 import dev.lockstep.core.InputException;
+import dev.lockstep.core.Progress;
 import dev.lockstep.core.Span;
 import dev.lockstep.imagine.isa.Description;
 import dev.lockstep.imagine.isa.Instruction;
@@ -62,9 +63,16 @@ public final class Assembler {
    * @throws InputException at each line that means nothing on the machine
    */
   public static Program assemble(Listing listing, Description machine) {
+    try (Progress progress = Progress.of("assembling")) {
+      return assemble(listing, machine, progress);
+    }
+  }
+
+  private static Program assemble(Listing listing, Description machine, Progress progress) {
     Assembler assembler = new Assembler(machine);
     Diagnostics mistakes = new Diagnostics();
     for (int i = 0; i < listing.entries().size() && !mistakes.isFull(); i++) {
+      progress.at(i, listing.entries().size());
       try {
         assembler.line(listing.entries().get(i).line(), listing.source().at(i + 1));
       } catch (InputException e) {

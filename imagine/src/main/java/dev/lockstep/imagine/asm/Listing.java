@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -89,27 +88,7 @@ public record Listing(Source source, List<Entry> entries, Charset charset) {
     if (source.lineCount() > MAX_LINES) {
       throw tooLarge(name);
     }
-    List<Entry> entries = new ArrayList<>();
-    for (int start = 0; start < text.length(); ) {
-      int first = (start == 0 && text.charAt(0) == '\uFEFF') ? 1 : start;
-      int end = first;
-      while (end < text.length() && text.charAt(end) != '\n' && text.charAt(end) != '\r') {
-        end++;
-      }
-      int next = Math.min(text.length(), end + (text.startsWith("\r\n", end) ? 2 : 1));
-      String indented = text.substring(first, end).stripTrailing();
-      String body = indented.stripLeading();
-      int last = first + indented.length();
-      Line line = LineParser.parse(body);
-      entries.add(
-          new Entry(
-              text.substring(start, last - body.length()),
-              line,
-              line.text().equals(body) ? null : body,
-              text.substring(last, next)));
-      start = next;
-    }
-    return new Listing(source, entries, charset);
+    return new Listing(source, new Entries(text), charset);
   }
 
   /** Warns of the lines that are kept, but have no effect because they are not understood. */

@@ -7,7 +7,6 @@ import dev.lockstep.imagine.isa.Instruction.Mention;
 import dev.lockstep.imagine.isa.Instruction.Operation;
 import dev.lockstep.imagine.isa.Instruction.Remark;
 import dev.lockstep.imagine.isa.Instruction.Transfer;
-import dev.lockstep.imagine.isa.Loop;
 import dev.lockstep.imagine.isa.Place;
 import dev.lockstep.imagine.isa.Program;
 import dev.lockstep.imagine.isa.RegisterFile;
@@ -32,12 +31,7 @@ final class Annotations {
   void check() {
     List<Instruction> instructions = code.instructions();
     for (int place = 0; place < instructions.size(); place++) {
-      for (Loop loop : code.loops()) {
-        // A later stage reads what the pass before left.
-        if (loop.first() == place && loop.stages() > 1) {
-          instructions.subList(place, loop.last() + 1).forEach(this::write);
-        }
-      }
+      code.overlappedFrom(place).forEach(this::write);
       Instruction instruction = instructions.get(place);
       for (Transfer drive : instruction.drives()) {
         if (drive.place() instanceof Place.Register) {

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -75,11 +76,7 @@ final class Pipelines {
   }
 
   private void loop(Loop loop) {
-    boolean hasInner =
-        code.loops().stream()
-            .anyMatch(
-                other -> other.span().line() > loop.span().line() && loop.contains(other.first()));
-    if (loop.stages() > 1 && (hasInner || loop.control() == Loop.Control.WHILE)) {
+    if (loop.stages() > 1 && (loop.control() == Loop.Control.WHILE || hasInner(loop))) {
       breaches.error(
           loop.span(), "loop", "a loop with stages has a known count, and no loop inside it");
     }
@@ -92,6 +89,14 @@ final class Pipelines {
     } else if (loop.control() == Loop.Control.WHILE) {
       needs(loop, machine.units(Unit.Kind.CONTROLLER).getFirst(), Opcode.TEST, "has a TEST");
     }
+  }
+
+  private boolean hasInner(Loop loop) {
+    return IntStream.rangeClosed(loop.first(), loop.last())
+        .anyMatch(
+            place ->
+                code.opening(place).stream()
+                    .anyMatch(other -> other.span().line() > loop.span().line()));
   }
 
   private void needs(Loop loop, Unit unit, Opcode opcode, String deed) {

@@ -2,6 +2,8 @@ package dev.lockstep.imagine.emu;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lockstep.core.Diagnostic;
+import dev.lockstep.core.InputException;
 import dev.lockstep.imagine.isa.Loop;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -29,11 +31,16 @@ final class Sequencer {
   /** How many of the loops that begin at the next instruction have been entered. */
   private int entered;
 
+  /** How many instructions have run, as against those that empty loops skip. */
+  private long executed;
+
   private static final class Frame {
     final Loop loop;
     final long iterations;
     final int entered;
     long pass;
+
+    long executedBeforePass;
 
     Frame(Loop loop, long iterations, int entered) {
       this.loop = loop;
@@ -44,6 +51,7 @@ final class Sequencer {
     Frame copy() {
       Frame copy = new Frame(loop, iterations, entered);
       copy.pass = pass;
+      copy.executedBeforePass = executedBeforePass;
       return copy;
     }
   }
@@ -61,6 +69,7 @@ final class Sequencer {
     place = other.place;
     entered = other.entered;
     tested = other.tested;
+    executed = other.executed;
     activate();
   }
 
@@ -71,12 +80,13 @@ final class Sequencer {
       long iterations = counts.applyAsLong(loop);
       if (iterations == 0) {
         place = loop.last();
-        advance();
+        moveOn();
       } else {
         if (frame != null) {
           outer.push(frame);
         }
         frame = new Frame(loop, iterations, entered);
+        frame.executedBeforePass = executed;
         activate();
       }
     }
@@ -85,11 +95,31 @@ final class Sequencer {
 
   /** Moves on from an instruction that has run. */
   void advance() {
+    executed++;
+    moveOn();
+  }
+
+  /** A pass that has run no instruction has changed nothing, so all later ones would be like it. */
+  private boolean repeats(Frame top) {
+    boolean wasEmpty = top.executedBeforePass == executed;
+    if (top.loop.control() != Loop.Control.WHILE) {
+      return !wasEmpty && top.pass < top.iterations + top.loop.stages() - 1;
+    }
+    if (tested && wasEmpty) {
+      throw new InputException(
+          Diagnostic.error(
+              top.loop.span(),
+              "loop",
+              "this loop cannot end, since its TEST is in a loop of 0 iterations"));
+    }
+    return tested;
+  }
+
+  private void moveOn() {
     for (Frame top = frame; top != null && top.loop.last() == place; top = frame) {
       top.pass++;
-      if (top.loop.control() == Loop.Control.WHILE
-          ? tested
-          : top.pass < top.iterations + top.loop.stages() - 1) {
+      if (repeats(top)) {
+        top.executedBeforePass = executed;
         place = top.loop.first();
         entered = top.entered;
         activate();

@@ -71,7 +71,7 @@ record Step(Start[] starts, Write[] writes, Loop[] opens) {
                 take.span()));
       }
     }
-    Loop[] opens = code.loops().stream().filter(loop -> loop.first() == place).toArray(Loop[]::new);
+    Loop[] opens = code.opening(place).toArray(Loop[]::new);
     return new Step(starts, writes.toArray(Write[]::new), opens);
   }
 

@@ -5,7 +5,6 @@ import dev.lockstep.imagine.isa.Description;
 import dev.lockstep.imagine.isa.Instruction;
 import dev.lockstep.imagine.isa.Instruction.Mention;
 import dev.lockstep.imagine.isa.Instruction.Transfer;
-import dev.lockstep.imagine.isa.Loop;
 import dev.lockstep.imagine.isa.Opcode;
 import dev.lockstep.imagine.isa.Place;
 import dev.lockstep.imagine.isa.Program;
@@ -48,13 +47,7 @@ public final class Symbols {
     this.code = code;
     List<Instruction> instructions = code.instructions();
     for (int place = 0; place < instructions.size(); place++) {
-      for (Loop loop : code.loops()) {
-        if (loop.first() == place && loop.stages() > 1) {
-          instructions
-              .subList(place, loop.last() + 1)
-              .forEach(each -> each.takes().forEach(this::take));
-        }
-      }
+      code.overlappedFrom(place).forEach(each -> each.takes().forEach(this::take));
       Instruction instruction = instructions.get(place);
       for (Transfer drive : instruction.drives()) {
         drive(drive, place);

@@ -46,7 +46,7 @@ final class Words {
 
   void write(int[] from, int at, int count) {
     if (length + count > words.length) {
-      words = Arrays.copyOf(words, Math.min(MOST, 2 * (length + count)));
+      words = Arrays.copyOf(words, Math.min(MOST, 2 * Integer.highestOneBit(length + count)));
     }
     System.arraycopy(from, at, words, length, count);
     length += count;

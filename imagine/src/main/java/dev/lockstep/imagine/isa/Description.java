@@ -1,13 +1,10 @@
 package dev.lockstep.imagine.isa;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.core.InputException;
+import dev.lockstep.core.Resources;
 import dev.lockstep.core.Source;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +12,7 @@ import java.util.Map;
 /** An Imagine: the numbers of a description file, and the units and buses that follow from them. */
 public final class Description {
   /** The text of the standard description, with the source of each number. */
-  public static final String STANDARD_TEXT = standardText();
+  public static final String STANDARD_TEXT = Resources.text(Description.class, "imagine.machine");
 
   public static final Description STANDARD =
       new Description(DescriptionReader.read(Source.of("imagine.machine", STANDARD_TEXT)));
@@ -26,14 +23,6 @@ public final class Description {
   private Description(Map<Setting, Integer> values) {
     this.values = values;
     wiring = new Wiring(setting -> requireNonNull(values.get(setting)));
-  }
-
-  private static String standardText() {
-    try (InputStream stream = Description.class.getResourceAsStream("imagine.machine")) {
-      return new String(requireNonNull(stream).readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   /**

@@ -4,6 +4,7 @@ import dev.lockstep.core.Cursor;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.Diagnostics;
 import dev.lockstep.core.InputException;
+import dev.lockstep.core.Progress;
 import dev.lockstep.core.Source;
 import dev.lockstep.mncore2.check.HazardChecker;
 import dev.lockstep.mncore2.isa.Opcode;
@@ -91,18 +92,50 @@ public final class Assembler {
   }
 
   private Program lines(int first, int last) {
-    for (int line = first; line <= last && !quit && !diagnostics.isFull(); line++) {
-      try {
-        line(line);
-      } catch (InputException mistake) {
-        diagnostics.add(mistake.diagnostics().getFirst());
-        // What the line would have done is unknown, and guessing would cause false errors.
-        hazards.forget();
-        steps.lostTrack();
+    if (last - first >= MAX_WORDS) {
+      refuseIfTooLong(first, last);
+    }
+    try (Progress progress = Progress.of("assembling")) {
+      for (int line = first; line <= last && !quit && !diagnostics.isFull(); line++) {
+        progress.at(line - first, last - first);
+        try {
+          line(line);
+        } catch (InputException mistake) {
+          diagnostics.add(mistake.diagnostics().getFirst());
+          // What the line would have done is unknown, and guessing would cause false errors.
+          hazards.forget();
+          steps.lostTrack();
+        }
       }
     }
     diagnostics.throwIfAny();
     return new Program(Collections.unmodifiableList(entries));
+  }
+
+  /**
+   * Counts the lines that surely give a word, since so many words would first fill a small heap.
+   */
+  private void refuseIfTooLong(int first, int last) {
+    for (int line = first, words = 0; line <= last; line++) {
+      String text = source.line(line).strip();
+      if (text.startsWith("quit")) {
+        return;
+      }
+      boolean givesWord =
+          !text.isEmpty()
+              && Character.isLetter(text.charAt(0))
+              && !text.startsWith("mask")
+              && !text.startsWith("nop/");
+      if (givesWord && ++words > MAX_WORDS) {
+        throw tooLong(line);
+      }
+    }
+  }
+
+  private InputException tooLong(int line) {
+    return new InputException(
+        Diagnostic.error(
+            source.at(line), "limit", "a program has at most " + MAX_WORDS + " words"));
   }
 
   private void line(int line) {
@@ -171,9 +204,7 @@ public final class Assembler {
   private void add(Statement statement, int line, int count) {
     if (count > MAX_WORDS - entries.size()) {
       quit = true;
-      throw new InputException(
-          Diagnostic.error(
-              source.at(line), "limit", "a program has at most " + MAX_WORDS + " words"));
+      throw tooLong(line);
     }
     Program.Entry entry = new Program.Entry(statement, source, line);
     for (int i = 0; i < count; i++) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
+import dev.lockstep.core.Progress;
 import dev.lockstep.core.Source;
 import dev.lockstep.mncore2.isa.Chip;
 import dev.lockstep.mncore2.isa.Memory;
@@ -37,7 +38,7 @@ public final class Disassembler {
   }
 
   public static Disassembly disassemble(Program program) {
-    String text = new Disassembler(program).text();
+    String text = Progress.during("disassembling", new Disassembler(program)::text);
     return new Disassembly(text, verify(program, text));
   }
 

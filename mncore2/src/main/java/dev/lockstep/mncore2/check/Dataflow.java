@@ -1,6 +1,7 @@
 package dev.lockstep.mncore2.check;
 
 import dev.lockstep.core.Diagnostic;
+import dev.lockstep.core.Progress;
 import dev.lockstep.mncore2.isa.Memory;
 import dev.lockstep.mncore2.isa.Move;
 import dev.lockstep.mncore2.isa.PeWord;
@@ -64,9 +65,11 @@ final class Dataflow {
 
   static List<Diagnostic> warnings(Subject subject) {
     Dataflow dataflow = new Dataflow(subject);
-    dataflow.forwards();
-    dataflow.markOutputs();
-    dataflow.backwards();
+    try (Progress progress = Progress.of("checking")) {
+      dataflow.forwards(progress);
+      dataflow.markOutputs();
+      dataflow.backwards(progress);
+    }
     return List.copyOf(dataflow.warnings);
   }
 
@@ -87,11 +90,12 @@ final class Dataflow {
     return move == null ? TransferFlows.of(statement, outside) : TransferFlows.of(move, outside);
   }
 
-  private void forwards() {
+  private void forwards(Progress progress) {
     if (!subject.hasTestcase() || entries.stream().anyMatch(Dataflow::isIndirectMove)) {
       outside.add(Memory.DRAM);
     }
     for (int index = 0; index < entries.size(); index++) {
+      progress.at(index, 2.0 * entries.size());
       List<Flow> flows = flows(index);
       for (Flow flow : flows) {
         Cells target = flow.target();
@@ -142,8 +146,9 @@ final class Dataflow {
     live.set(Cells.anywhereIn(Space.MATRIX_REGISTER), !subject.hasTestcase() && !leavesResults);
   }
 
-  private void backwards() {
+  private void backwards(Progress progress) {
     for (int index = entries.size() - 1; index >= 0; index--) {
+      progress.at(2.0 * entries.size() - index, 2.0 * entries.size());
       touched.rewind(index);
       filled.rewind(index);
       Map<String, Boolean> results = new LinkedHashMap<>();

@@ -1,5 +1,6 @@
 package dev.lockstep.mncore2.emu;
 
+import dev.lockstep.core.HiddenClasses;
 import dev.lockstep.mncore2.arith.BlockFloat;
 import dev.lockstep.mncore2.arith.FloatFormat;
 import dev.lockstep.mncore2.isa.Chip;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** The loop of {@link BlockFloatUnit}, which {@link Hot} copies. */
 final class BlockFloatLoop implements BlockFloatUnit.Loop {
   private static final BlockFloatUnit.@Nullable Spec FIXED =
-      Hot.specification(MethodHandles.lookup(), BlockFloatUnit.Spec.class);
+      HiddenClasses.constant(MethodHandles.lookup(), BlockFloatUnit.Spec.class);
 
   private final BlockFloatUnit.Spec given;
 

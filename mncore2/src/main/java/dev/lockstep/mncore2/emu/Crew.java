@@ -1,5 +1,6 @@
 package dev.lockstep.mncore2.emu;
 
+import dev.lockstep.core.Threads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -50,13 +51,7 @@ final class Crew implements AutoCloseable {
         pause(spins);
       }
     }
-    Throwable thrown = failure;
-    if (thrown instanceof Error error) {
-      throw error;
-    }
-    if (thrown != null) {
-      throw new IllegalStateException(thrown);
-    }
+    Threads.rethrow(failure);
   }
 
   private void work(int share) {

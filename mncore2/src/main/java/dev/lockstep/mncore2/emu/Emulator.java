@@ -1,6 +1,7 @@
 package dev.lockstep.mncore2.emu;
 
 import dev.lockstep.core.InputException;
+import dev.lockstep.core.Progress;
 import dev.lockstep.core.Traceable;
 import dev.lockstep.mncore2.isa.Chip;
 import dev.lockstep.mncore2.isa.DebugGet;
@@ -84,8 +85,11 @@ public final class Emulator {
    */
   public void run(Program program, Consumer<DumpLine> dump) {
     int threads = program.entries().size() < WORTH_THREADS ? 1 : options.threads();
-    try (Batch batch = new Batch(chip, threads, tracer)) {
+    try (Batch batch = new Batch(chip, threads, tracer);
+        Progress progress = Progress.of("running")) {
+      int done = 0;
       for (Program.Entry entry : program.entries()) {
+        progress.at(done++, program.entries().size());
         try {
           issue(entry, batch, dump);
         } catch (Fault fault) {

@@ -1,7 +1,7 @@
 package dev.lockstep.mncore2.emu;
 
-import java.io.IOException;
-import java.io.InputStream;
+import dev.lockstep.core.HiddenClasses;
+import dev.lockstep.core.Resources;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * each lane. In a private copy of the loop's class the function is a constant, so the JIT compiler
  * inlines it, folds its widths and formats, and often vectorises the result. A loop class takes
  * part by having one constructor, which takes its specification, and by preferring the value of
- * {@link #specification} to the constructor's.
+ * {@link HiddenClasses#constant} to the constructor's.
  */
 final class Hot<L> {
   /** About a millisecond of work, which is what defining a class costs. */
@@ -30,15 +30,6 @@ final class Hot<L> {
     this.type = type;
     this.shared = shared;
     this.specification = specification;
-  }
-
-  /** Returns the specification that a loop class was copied for, or null in the original. */
-  static <S> @Nullable S specification(MethodHandles.Lookup lookup, Class<S> type) {
-    try {
-      return lookup.lookupClass().isHidden() ? MethodHandles.classData(lookup, "_", type) : null;
-    } catch (IllegalAccessException e) {
-      throw new LinkageError("a loop class cannot read its own data", e);
-    }
   }
 
   boolean isHot() {
@@ -61,15 +52,10 @@ final class Hot<L> {
       return loops;
     }
     Class<?> template = shared.getClass();
-    try (InputStream code = template.getResourceAsStream(template.getSimpleName() + ".class")) {
-      Class<?> copy =
-          MethodHandles.lookup()
-              .defineHiddenClassWithClassData(code.readAllBytes(), specification, true)
-              .lookupClass();
-      loops = type.cast(copy.getDeclaredConstructors()[0].newInstance(specification));
-    } catch (IOException | ReflectiveOperationException e) {
-      throw new LinkageError("cannot copy " + template, e);
-    }
+    byte[] code = Resources.bytes(template, template.getSimpleName() + ".class");
+    loops =
+        type.cast(
+            HiddenClasses.instantiate(MethodHandles.lookup(), code, specification, specification));
     specialised = loops;
     return loops;
   }

@@ -1,5 +1,6 @@
 package dev.lockstep.mncore2.emu;
 
+import dev.lockstep.core.HiddenClasses;
 import dev.lockstep.mncore2.arith.LaneOp;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
@@ -7,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** The loops of a {@link Kernel}, which {@link Hot} copies. */
 final class KernelLoops implements Kernel.Loops {
   private static final Kernel.@Nullable Spec FIXED =
-      Hot.specification(MethodHandles.lookup(), Kernel.Spec.class);
+      HiddenClasses.constant(MethodHandles.lookup(), Kernel.Spec.class);
 
   private final Kernel.Spec given;
 

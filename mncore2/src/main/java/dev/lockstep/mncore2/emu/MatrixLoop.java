@@ -1,5 +1,6 @@
 package dev.lockstep.mncore2.emu;
 
+import dev.lockstep.core.HiddenClasses;
 import dev.lockstep.mncore2.arith.DotProduct;
 import dev.lockstep.mncore2.isa.Chip;
 import java.lang.invoke.MethodHandles;
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** The loop of {@link MatrixProduct}, which {@link Hot} copies. */
 final class MatrixLoop implements MatrixProduct.Loop {
   private static final MatrixProduct.@Nullable Spec FIXED =
-      Hot.specification(MethodHandles.lookup(), MatrixProduct.Spec.class);
+      HiddenClasses.constant(MethodHandles.lookup(), MatrixProduct.Spec.class);
 
   private final MatrixProduct.Spec given;
 

@@ -1,5 +1,6 @@
 package dev.lockstep.mncore2.emu;
 
+import dev.lockstep.core.HiddenClasses;
 import dev.lockstep.mncore2.arith.Reducer;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
@@ -7,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** The loop of {@link ReductionNetwork}, which {@link Hot} copies. */
 final class ReductionLoop implements ReductionNetwork.Loop {
   private static final @Nullable Reducer FIXED =
-      Hot.specification(MethodHandles.lookup(), Reducer.class);
+      HiddenClasses.constant(MethodHandles.lookup(), Reducer.class);
 
   private final Reducer given;
 

@@ -1,12 +1,13 @@
 package dev.lockstep.mncore2.emu;
 
+import dev.lockstep.core.HiddenClasses;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
 /** The loops of {@link VectorUnit}, which {@link Hot} copies. */
 final class VectorLoops implements VectorUnit.Loops {
   private static final VectorUnit.@Nullable Spec FIXED =
-      Hot.specification(MethodHandles.lookup(), VectorUnit.Spec.class);
+      HiddenClasses.constant(MethodHandles.lookup(), VectorUnit.Spec.class);
 
   private final VectorUnit.Spec given;
 

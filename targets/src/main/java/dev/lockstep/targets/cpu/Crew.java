@@ -1,5 +1,6 @@
 package dev.lockstep.targets.cpu;
 
+import dev.lockstep.core.Threads;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
@@ -69,21 +70,12 @@ final class Crew {
           }
         };
     run(threads, work);
-    rethrow(failure.get());
+    Threads.rethrow(failure.get());
   }
 
   /** Returns the number of the calling thread if it is in a shared job, and otherwise -1. */
   static int alone() {
     return ALONE.orElse(-1);
-  }
-
-  static void rethrow(@Nullable Throwable failure) {
-    if (failure instanceof Error error) {
-      throw error;
-    }
-    if (failure instanceof RuntimeException exception) {
-      throw exception;
-    }
   }
 
   private void wake(int number) {

@@ -2,6 +2,7 @@ package dev.lockstep.targets.cpu;
 
 import dev.lockstep.compiler.run.Arguments;
 import dev.lockstep.compiler.run.Grid;
+import dev.lockstep.core.Threads;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +76,7 @@ final class Launch {
 
   void run(Crew crew) {
     crew.run(threads, this::work);
-    Crew.rethrow(failure);
+    Threads.rethrow(failure);
   }
 
   private void work(int thread) {

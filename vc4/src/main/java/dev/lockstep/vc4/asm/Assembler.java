@@ -2,6 +2,7 @@ package dev.lockstep.vc4.asm;
 
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
+import dev.lockstep.core.Progress;
 import dev.lockstep.core.Source;
 import dev.lockstep.core.Span;
 import dev.lockstep.vc4.isa.Program;
@@ -43,6 +44,10 @@ public record Assembler(Includes includes, boolean pairedLoads) {
    * @throws InputException with all the mistakes that were found
    */
   public Assembly assemble(List<Source> sources) {
+    return Progress.during("assembling", () -> settle(sources));
+  }
+
+  private Assembly settle(List<Source> sources) {
     Map<String, Labels.Place> earlier = Map.of();
     for (int count = 1; ; count++) {
       Pass pass = new Pass(this, earlier);

@@ -1,6 +1,7 @@
 package dev.lockstep.vc4.asm;
 
 import dev.lockstep.core.Diagnostic;
+import dev.lockstep.core.Progress;
 import dev.lockstep.core.Span;
 import dev.lockstep.vc4.asm.Layout.Slot;
 import dev.lockstep.vc4.check.Breach;
@@ -77,7 +78,8 @@ public final class Assembly {
 
   /** Checks the pipeline's restrictions on all paths from the start and the exported labels. */
   public Findings check() {
-    Checker.Result result = hasSource() ? checkSource() : Checker.check(program);
+    Checker.Result result =
+        Progress.during("checking", () -> hasSource() ? checkSource() : Checker.check(program));
     List<Diagnostic> diagnostics = new ArrayList<>(warnings);
     Set<String> said = new HashSet<>();
     for (Diagnostic warning : warnings) {

@@ -1,6 +1,7 @@
 package dev.lockstep.vc4.asm;
 
 import dev.lockstep.core.InputException;
+import dev.lockstep.core.Progress;
 import dev.lockstep.core.Source;
 import dev.lockstep.vc4.isa.Chip;
 import dev.lockstep.vc4.isa.Field;
@@ -51,10 +52,17 @@ public record Disassembler(
   }
 
   public void write(Assembly assembly, Appendable out) throws IOException {
+    try (Progress progress = Progress.of("disassembling")) {
+      write(assembly, out, progress);
+    }
+  }
+
+  private void write(Assembly assembly, Appendable out, Progress progress) throws IOException {
     long[] words = assembly.program().words();
     Map<Long, String> labels = labels(assembly);
     Map<Long, Integer> spellings = new HashMap<>();
     for (int i = 0; i <= words.length; i++) {
+      progress.at(i, words.length);
       int offset = i * Chip.INSTRUCTION_BYTES;
       String label = labels.get((long) offset);
       if (label != null) {

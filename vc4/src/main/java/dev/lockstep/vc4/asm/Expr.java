@@ -33,9 +33,9 @@ sealed interface Expr {
 
   /** Evaluates it as a part of a larger expression, under the limit on nesting. */
   default Value nested(Pass pass) {
-    pass.progress.descend(span());
+    pass.ledger.descend(span());
     Value value = eval(pass);
-    pass.progress.depth--;
+    pass.ledger.depth--;
     return value;
   }
 
@@ -105,14 +105,14 @@ sealed interface Expr {
       int bits = 0;
       int least = 0;
       int most = 0;
-      pass.progress.descend(span);
+      pass.ledger.descend(span);
       for (int lane = 0; lane < Chip.LANES; lane++) {
         int value = lanes.get(lane).integer(pass, "a lane's value", -2, 3);
         bits |= ((value & 1) | ((value & 2) << 15)) << lane;
         least = Math.min(least, value);
         most = Math.max(most, value);
       }
-      pass.progress.depth--;
+      pass.ledger.depth--;
       if (least < 0 && most > 1) {
         throw Mistake.at(span, "range", "the values must all be from -2 to 1, or from 0 to 3");
       }
@@ -125,11 +125,11 @@ sealed interface Expr {
     @Override
     public Value eval(Pass pass) {
       int[] values = new int[4];
-      pass.progress.descend(span);
+      pass.ledger.descend(span);
       for (int i = 0; i < fields.size(); i++) {
         values[i] = fields.get(i).integer(pass, "a field", i == 2 ? -Reg.BY_R5 : 0, 63);
       }
-      pass.progress.depth--;
+      pass.ledger.depth--;
       int rotation = Math.abs(values[2]) == Reg.BY_R5 ? Reg.BY_R5 : -values[2] & 15;
       Packing packing =
           values[3] == 0

@@ -13,7 +13,7 @@ final class ExprParser {
 
   private final Cursor in;
   private final Symbols symbols;
-  private final Progress progress;
+  private final Ledger ledger;
   private int nesting;
 
   /** An operator that was read, but binds too loosely for the level that read it. */
@@ -22,10 +22,10 @@ final class ExprParser {
   /** Where the last operand ended, before the blanks and the operator after it. */
   private int end;
 
-  ExprParser(Cursor in, Symbols symbols, Progress progress) {
+  ExprParser(Cursor in, Symbols symbols, Ledger ledger) {
     this.in = in;
     this.symbols = symbols;
-    this.progress = progress;
+    this.ledger = ledger;
   }
 
   static boolean isNamePart(char c) {
@@ -234,7 +234,7 @@ final class ExprParser {
     try {
       long value = Long.parseUnsignedLong(digits);
       if (digits.charAt(0) == '0' && value > 7) {
-        progress.warn(in.span(start), "octal", "this is decimal, as in vc4asm: octal is 0o17");
+        ledger.warn(in.span(start), "octal", "this is decimal, as in vc4asm: octal is 0o17");
       }
       return new Value.Int(value);
     } catch (NumberFormatException _) {

@@ -1,19 +1,14 @@
 package dev.lockstep.vc4.asm;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.Fence;
 import dev.lockstep.core.InputException;
+import dev.lockstep.core.Resources;
 import dev.lockstep.core.Source;
 import dev.lockstep.core.Span;
 import java.io.File;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 
 /**
  * Finds included files.
@@ -24,16 +19,8 @@ public record Includes(List<String> prefixes) {
   private static final String STANDARD_NAME = "vc4.qinc";
 
   /** Lockstep's own {@code vc4.qinc}. */
-  public static final Source STANDARD = readStandard();
-
-  private static Source readStandard() {
-    try (InputStream stream = Includes.class.getResourceAsStream(STANDARD_NAME)) {
-      byte[] bytes = Objects.requireNonNull(stream).readAllBytes();
-      return Source.of("<" + STANDARD_NAME + ">", new String(bytes, UTF_8));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
+  public static final Source STANDARD =
+      Source.of("<" + STANDARD_NAME + ">", Resources.text(Includes.class, STANDARD_NAME));
 
   /** Reads a file that is named on the command line, searching the prefixes first. */
   public Source find(String name) {

@@ -27,11 +27,11 @@ final class Labels {
   private final Map<String, Use> awaited = new LinkedHashMap<>();
   private final Map<String, Integer> guesses = new LinkedHashMap<>();
   private final Map<String, Place> earlier;
-  private final Progress progress;
+  private final Ledger ledger;
 
-  Labels(Map<String, Place> earlier, Progress progress) {
+  Labels(Map<String, Place> earlier, Ledger ledger) {
     this.earlier = earlier;
-    this.progress = progress;
+    this.ledger = ledger;
   }
 
   static boolean isReusable(String name) {
@@ -44,7 +44,7 @@ final class Labels {
 
   void define(String name, int address, Span at) {
     if (places.size() == Programs.MAX_WORDS) {
-      throw progress.limit(at, "the program has more than " + Programs.MAX_WORDS + " labels");
+      throw ledger.limit(at, "the program has more than " + Programs.MAX_WORDS + " labels");
     }
     String key = name;
     if (isReusable(name)) {
@@ -73,7 +73,7 @@ final class Labels {
       key = key(name, forward ? count : Math.max(0, count - 1));
     }
     if (!places.containsKey(key)) {
-      awaited.putIfAbsent(key, new Use(name, at, progress.expansion));
+      awaited.putIfAbsent(key, new Use(name, at, ledger.expansion));
     }
     return new Label(key, 0);
   }
@@ -86,7 +86,7 @@ final class Labels {
     Place before = earlier.get(label.key());
     int guess = before == null ? 0 : before.address();
     guesses.put(label.key(), guess);
-    progress.hasGuessed = true;
+    ledger.hasGuessed = true;
     return guess + label.offset();
   }
 
@@ -114,11 +114,11 @@ final class Labels {
 
   void reportUndefined() {
     for (Use use : awaited.values()) {
-      progress.expansion = use.expansion();
+      ledger.expansion = use.expansion();
       String what = timesDefined.containsKey(use.name()) ? "later label" : "label";
-      progress.error(
+      ledger.error(
           Mistake.unknown(use.at(), what, use.name(), named().keySet()).diagnostics().getFirst());
-      if (progress.hasStopped()) {
+      if (ledger.hasStopped()) {
         return;
       }
     }

@@ -44,7 +44,7 @@ final class Layout {
   @Nullable Boolean allData;
 
   private final Labels labels;
-  private final Progress progress;
+  private final Ledger ledger;
   private final boolean pairedLoads;
   private final BitSet labelled = new BitSet();
 
@@ -56,9 +56,9 @@ final class Layout {
   /** The bits that data has left free in the word before the place. */
   private int freeBits;
 
-  Layout(Labels labels, Progress progress, boolean pairedLoads) {
+  Layout(Labels labels, Ledger ledger, boolean pairedLoads) {
     this.labels = labels;
-    this.progress = progress;
+    this.ledger = ledger;
     this.pairedLoads = pairedLoads;
   }
 
@@ -74,7 +74,7 @@ final class Layout {
   /** Returns the byte offset for a label here, across which no lines are joined. */
   int label(Span at) {
     if (freeBits % Byte.SIZE != 0) {
-      progress.warn(at, "alignment", "the data is padded to a whole byte before this label");
+      ledger.warn(at, "alignment", "the data is padded to a whole byte before this label");
       freeBits -= freeBits % Byte.SIZE;
     }
     labelled.set(next());
@@ -83,20 +83,20 @@ final class Layout {
 
   private Slot insert(Span at, boolean isData) {
     if (slots.size() == Programs.MAX_WORDS) {
-      throw progress.limit(at, Programs.TOO_LONG);
+      throw ledger.limit(at, Programs.TOO_LONG);
     }
     if (freeBits > 0) {
-      progress.warn(at, "alignment", "the data before this is padded to a whole word");
+      ledger.warn(at, "alignment", "the data before this is padded to a whole word");
       freeBits = 0;
     }
-    Slot slot = new Slot(at, progress.expansion, allData == null ? isData : allData);
+    Slot slot = new Slot(at, ledger.expansion, allData == null ? isData : allData);
     slots.add(next(), slot);
     return slot;
   }
 
   /** Takes the room of a line that is wrong. */
   void placeholder(Span at) {
-    if (!progress.hasStopped()) {
+    if (!ledger.hasStopped()) {
       insert(at, false);
     }
   }
@@ -127,7 +127,7 @@ final class Layout {
     slot.word = draft.word;
     slot.open = staysOpen ? operations : null;
     for (Diagnostic warning : draft.warnings) {
-      progress.warn(warning.span(), warning.rule(), warning.message());
+      ledger.warn(warning.span(), warning.rule(), warning.message());
     }
     for (Operation operation : operations) {
       if (operation.x() instanceof Label || operation.y() instanceof Label) {
@@ -178,7 +178,7 @@ final class Layout {
     behind = words;
     freeBits = 0;
     if (labelled.nextSetBit(next() + 1) >= 0) {
-      progress.warn(at, "back", "`.back` crosses a label, which stays at its address");
+      ledger.warn(at, "back", "`.back` crosses a label, which stays at its address");
     }
   }
 
@@ -194,7 +194,7 @@ final class Layout {
   /** Fills in the branches, and then the copies. */
   void finish() {
     if (back != null) {
-      progress.error(Diagnostic.error(back, "block", "`.back` lacks its `.endb`"));
+      ledger.error(Diagnostic.error(back, "block", "`.back` lacks its `.endb`"));
     }
     for (int i = 0; i < slots.size(); i++) {
       Slot slot = slots.get(i);
@@ -206,7 +206,7 @@ final class Layout {
     }
     for (Slot slot : slots) {
       if (slot.original != null) {
-        progress.expansion = slot.expansion;
+        ledger.expansion = slot.expansion;
         finishCopy(slot);
       }
     }
@@ -220,8 +220,8 @@ final class Layout {
       if (address % Chip.INSTRUCTION_BYTES != 0
           || index < 0
           || index >= slots.size()
-          || hops == Progress.MAX_DEPTH) {
-        progress.error(
+          || hops == Ledger.MAX_DEPTH) {
+        ledger.error(
             Diagnostic.error(
                 copy.span, "clone", "there is no instruction to copy at offset " + address));
         return;
@@ -230,7 +230,7 @@ final class Layout {
     }
     copy.word = slot.word;
     if (new Instruction(slot.word).isBranch()) {
-      progress.warn(copy.span, "clone", "this copies a branch, whose offset stays as it is");
+      ledger.warn(copy.span, "clone", "this copies a branch, whose offset stays as it is");
     }
   }
 }

@@ -117,7 +117,7 @@ record Operation(Span span, Mnemonic mnemonic, Suffixes suffixes, Reg target, Va
     Span at = operand.span();
     Kind kind = mnemonic.kind();
     if (value instanceof Numeric number) {
-      return constant(number, mnemonic, at, pass.progress);
+      return constant(number, mnemonic, at, pass.ledger);
     }
     boolean loads = kind == Kind.MOVE || kind == Kind.LOAD;
     if (value instanceof Reg reg && reg.register().isSemaphore() && loads) {
@@ -144,12 +144,12 @@ record Operation(Span span, Mnemonic mnemonic, Suffixes suffixes, Reg target, Va
     throw Mistake.at(at, "type", "this instruction cannot take " + value.kind());
   }
 
-  private static Value constant(Numeric number, Mnemonic mnemonic, Span at, Progress progress) {
+  private static Value constant(Numeric number, Mnemonic mnemonic, Span at, Ledger ledger) {
     if (number instanceof Int whole && !whole.fitsWord()) {
       throw Mistake.at(at, "range", whole.value() + " does not fit 32 bits");
     }
     if (Double.isFinite(number.real()) && Float.isInfinite((float) number.real())) {
-      progress.warn(at, "range", "this is too large for a float, and becomes infinity");
+      ledger.warn(at, "range", "this is too large for a float, and becomes infinity");
     }
     if (mnemonic.kind() == Kind.SEMAPHORE) {
       if (!(number instanceof Int) || (mnemonic.code() == 0 && (number.bits() & ACQUIRES) != 0)) {

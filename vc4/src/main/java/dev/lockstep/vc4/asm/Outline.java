@@ -10,18 +10,18 @@ import java.util.List;
 /** Splits a file into statements and nests its blocks, reading only the start of each line. */
 final class Outline {
   private final Source source;
-  private final Progress progress;
+  private final Ledger ledger;
   private final List<Statement> top = new ArrayList<>();
   private final List<Statement> open = new ArrayList<>();
   private int openFunctions;
 
-  private Outline(Source source, Progress progress) {
+  private Outline(Source source, Ledger ledger) {
     this.source = source;
-    this.progress = progress;
+    this.ledger = ledger;
   }
 
-  static List<Statement> of(Source source, Progress progress) {
-    Outline outline = new Outline(source, progress);
+  static List<Statement> of(Source source, Ledger ledger) {
+    Outline outline = new Outline(source, ledger);
     for (int line = 1; line <= source.lineCount(); line++) {
       outline.read(line);
     }
@@ -29,9 +29,9 @@ final class Outline {
       String message =
           block.directive.spelling() + " lacks its " + block.directive.closer().spelling();
       if (block.directive.closer() == Directive.END_IF) {
-        progress.warn(block.span, "block", message);
+        ledger.warn(block.span, "block", message);
       } else {
-        progress.error(Diagnostic.error(block.span, "block", message));
+        ledger.error(Diagnostic.error(block.span, "block", message));
       }
     }
     return outline.top;
@@ -114,11 +114,11 @@ final class Outline {
       Span at = closer.span;
       Diagnostic error =
           Diagnostic.error(at, "block", directive.spelling() + " has no block to close");
-      progress.error(block == null ? error : error.withNote(block.span, "this one is open"));
+      ledger.error(block == null ? error : error.withNote(block.span, "this one is open"));
       return;
     }
     if (directive.form == Directive.Form.NOTHING && !closer.text().isEmpty()) {
-      progress.error(
+      ledger.error(
           Diagnostic.error(closer.span, "syntax", directive.spelling() + " takes no arguments"));
     }
     open.removeLast();

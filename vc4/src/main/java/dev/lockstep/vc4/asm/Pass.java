@@ -16,7 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the statements of a program once: its macros, functions, loops and conditions. */
 final class Pass {
-  final Progress progress = new Progress();
+  private static final int MAX_INCLUDES = 4096;
+
+  final Ledger ledger = new Ledger();
   final Symbols symbols = new Symbols();
   final Labels labels;
   final Layout layout;
@@ -24,33 +26,33 @@ final class Pass {
   private final Includes includes;
   private final Placing placing;
 
-  /** Each file is read once, however often a loop includes it. */
-  private final Map<Statement, List<Statement>> included = new HashMap<>();
+  /** By the including file and the name there, so that no loop or recursion reads a file again. */
+  private final Map<List<String>, List<Statement>> included = new HashMap<>();
 
   private int openCalls;
   private @Nullable Value result;
 
   Pass(Assembler options, Map<String, Labels.Place> earlier) {
     this.includes = options.includes();
-    this.labels = new Labels(earlier, progress);
-    this.layout = new Layout(labels, progress, options.pairedLoads());
+    this.labels = new Labels(earlier, ledger);
+    this.layout = new Layout(labels, ledger, options.pairedLoads());
     this.placing = new Placing(this, layout);
   }
 
   void run(List<Source> sources) {
     for (Source source : sources) {
-      runScoped(Outline.of(source, progress));
+      runScoped(Outline.of(source, ledger));
     }
   }
 
   /** Gives the program, or throws all the mistakes. */
   Assembly finish() {
-    if (!progress.hasStopped()) {
+    if (!ledger.hasStopped()) {
       labels.reportUndefined();
     }
-    progress.throwIfWrong();
+    ledger.throwIfWrong();
     layout.finish();
-    progress.throwIfWrong();
+    ledger.throwIfWrong();
     List<Assembly.Export> exports = new ArrayList<>();
     for (Map.Entry<String, Value> export : placing.exports.entrySet()) {
       exports.add(
@@ -59,7 +61,7 @@ final class Pass {
               : new Assembly.Export(
                   export.getKey(), ((Value.Int) export.getValue()).bits(), false));
     }
-    return Assembly.of(layout.slots, labels.named(), exports, progress.warnings);
+    return Assembly.of(layout.slots, labels.named(), exports, ledger.warnings);
   }
 
   private void runScoped(List<Statement> block) {
@@ -70,25 +72,25 @@ final class Pass {
 
   /** Reports each statement's mistake and goes on, except that one in a function ends the call. */
   private void runBlock(List<Statement> block) {
-    Expansion expansion = progress.expansion;
-    int depth = progress.depth;
+    Expansion expansion = ledger.expansion;
+    int depth = ledger.depth;
     int calls = openCalls;
     int scope = symbols.level();
-    for (int i = 0; i < block.size() && !progress.hasStopped(); i++) {
+    for (int i = 0; i < block.size() && !ledger.hasStopped(); i++) {
       try {
-        progress.descend(block.get(i).span);
+        ledger.descend(block.get(i).span);
         execute(block.get(i));
       } catch (InputException mistake) {
         if (calls > 0) {
           throw mistake;
         }
         // Nothing has been unwound yet, so the report shows where the mistake was.
-        mistake.diagnostics().forEach(progress::error);
-        progress.expansion = expansion;
+        mistake.diagnostics().forEach(ledger::error);
+        ledger.expansion = expansion;
         openCalls = 0;
         symbols.leave(scope);
       }
-      progress.depth = depth;
+      ledger.depth = depth;
     }
   }
 
@@ -193,7 +195,7 @@ final class Pass {
     for (int i = 0; i < values.length; i++) {
       symbols.setLocal(parameters.get(i), values[i], routine.definition());
     }
-    progress.expansion = new Expansion(kind, name.name, use, progress.expansion);
+    ledger.expansion = new Expansion(kind, name.name, use, ledger.expansion);
     return outer;
   }
 
@@ -207,7 +209,7 @@ final class Pass {
 
   private void leave(int outer) {
     symbols.leave(outer);
-    progress.expansion = progress.expansion == null ? null : progress.expansion.outer();
+    ledger.expansion = ledger.expansion == null ? null : ledger.expansion.outer();
   }
 
   private Routine routine(Statement statement, @Nullable Expr formula) {
@@ -244,7 +246,7 @@ final class Pass {
     Symbol symbol = statement.arguments(this).name();
     boolean local = statement.directive == Directive.LOCAL_UNSET;
     if (local ? !symbols.unsetLocal(symbol) : symbol.global == null) {
-      progress.warn(statement.span, "unset", "`" + symbol.name + "` has no value to remove");
+      ledger.warn(statement.span, "unset", "`" + symbol.name + "` has no value to remove");
     } else if (!local) {
       symbol.global = null;
     }
@@ -271,10 +273,10 @@ final class Pass {
     int count =
         items != null
             ? items.length
-            : arguments.value().integer(this, "the count", 0, Progress.MAX_STEPS);
+            : arguments.value().integer(this, "the count", 0, Ledger.MAX_STEPS);
     int outer = symbols.enter();
-    for (int i = 0; i < count && !progress.hasStopped(); i++) {
-      progress.step(statement.span);
+    for (int i = 0; i < count && !ledger.hasStopped(); i++) {
+      ledger.step(statement.span);
       symbols.setLocal(
           arguments.name(), items != null ? items[i] : new Value.Int(i), statement.span);
       runBlock(statement.body);
@@ -289,14 +291,18 @@ final class Pass {
       throw Mistake.at(statement.span, "syntax", "expected \"file\" or <file>");
     }
     String name = quoted.substring(1, quoted.length() - 1);
-    List<Statement> file = included.get(statement);
-    Source source = file == null ? includes.find(name, angled, statement.span) : null;
-    int outer = symbols.enter();
-    progress.expansion = new Expansion("file", name, statement.span, progress.expansion);
-    if (source != null) {
-      included.put(statement, Outline.of(source, progress));
+    List<String> key = List.of(statement.span.file(), quoted);
+    Source source = included.containsKey(key) ? null : includes.find(name, angled, statement.span);
+    if (source != null && included.size() == MAX_INCLUDES) {
+      throw ledger.limit(
+          statement.span, "the program includes more than " + MAX_INCLUDES + " files");
     }
-    runBlock(included.getOrDefault(statement, List.of()));
+    int outer = symbols.enter();
+    ledger.expansion = new Expansion("file", name, statement.span, ledger.expansion);
+    if (source != null) {
+      included.put(key, Outline.of(source, ledger));
+    }
+    runBlock(included.getOrDefault(key, List.of()));
     leave(outer);
   }
 }

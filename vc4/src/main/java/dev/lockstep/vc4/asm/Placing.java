@@ -122,7 +122,7 @@ final class Placing {
   private void data(Expr item, Directive directive, Span at) {
     int bits = directive.bits();
     if (layout.position() % bits != 0) {
-      pass.progress.warn(at, "alignment", "this data is not aligned to its " + bits + " bits");
+      pass.ledger.warn(at, "alignment", "this data is not aligned to its " + bits + " bits");
     }
     long pattern = 0;
     try {
@@ -138,7 +138,7 @@ final class Placing {
     int bits = directive.bits();
     if (value instanceof Int whole && !directive.isFloatData()) {
       if (!whole.fits(bits)) {
-        pass.progress.warn(item.span(), "range", whole.value() + " is cut to " + bits + " bits");
+        pass.ledger.warn(item.span(), "range", whole.value() + " is cut to " + bits + " bits");
       }
       return whole.value();
     }

@@ -69,7 +69,7 @@ final class Statement {
   Arguments arguments(Pass pass) {
     if (arguments == null) {
       Cursor in = cursor();
-      ExprParser parser = new ExprParser(in, pass.symbols, pass.progress);
+      ExprParser parser = new ExprParser(in, pass.symbols, pass.ledger);
       Arguments parsed =
           parse(directive == Directive.CODE ? Directive.Form.VALUE : directive.form, parser, in);
       in.expectEnd("the statement");
@@ -115,7 +115,7 @@ final class Statement {
       return code;
     }
     Cursor in = cursor();
-    ExprParser parser = new ExprParser(in, pass.symbols, pass.progress);
+    ExprParser parser = new ExprParser(in, pass.symbols, pass.ledger);
     List<Phrase> phrases = new ArrayList<>(2);
     boolean joinsPrevious = parser.accept(';');
     boolean separated = true;

@@ -1,22 +1,17 @@
 package dev.lockstep.vc4.emu;
 
 import static dev.lockstep.vc4.isa.Chip.LANES;
+import static java.util.Objects.requireNonNull;
 
+import dev.lockstep.core.HiddenClasses;
 import dev.lockstep.vc4.arith.Operation;
 import java.lang.invoke.MethodHandles;
 import java.util.function.IntBinaryOperator;
 
 /** The code that {@link Loops} copies for each operation. The original is never loaded. */
 final class LoopTemplate extends Loops {
-  private static final Operation OPERATION = operation();
-
-  private static Operation operation() {
-    try {
-      return MethodHandles.classData(MethodHandles.lookup(), "_", Operation.class);
-    } catch (IllegalAccessException e) {
-      throw new LinkageError("a loop class cannot read its own operation", e);
-    }
-  }
+  private static final Operation OPERATION =
+      requireNonNull(HiddenClasses.constant(MethodHandles.lookup(), Operation.class));
 
   /** Written out, it is too long to be inlined, and so is compiled once for all blocks. */
   @Override

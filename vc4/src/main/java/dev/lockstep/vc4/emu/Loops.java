@@ -1,8 +1,8 @@
 package dev.lockstep.vc4.emu;
 
+import dev.lockstep.core.HiddenClasses;
+import dev.lockstep.core.Resources;
 import dev.lockstep.vc4.arith.Operation;
-import java.io.IOException;
-import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,10 +15,12 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 abstract class Loops {
   private static final Map<String, Loops> BY_NAME = new ConcurrentHashMap<>();
-  private static final byte[] TEMPLATE = template();
+  private static final byte[] TEMPLATE = Resources.bytes(Loops.class, "LoopTemplate.class");
 
   static Loops of(Operation operation) {
-    return BY_NAME.computeIfAbsent(operation.name(), _ -> define(Loops.class, TEMPLATE, operation));
+    return BY_NAME.computeIfAbsent(
+        operation.name(),
+        _ -> (Loops) HiddenClasses.instantiate(MethodHandles.lookup(), TEMPLATE, operation));
   }
 
   abstract void all(int[] to, int[] x, int[] y);
@@ -31,23 +33,4 @@ abstract class Loops {
 
   /** Returns the mask of the lanes that set the C flag. */
   abstract int carries(int[] x, int[] y);
-
-  /** Defines a hidden class with its class data, and makes an instance. */
-  static <T> T define(Class<T> type, byte[] code, Object data) {
-    try {
-      Class<?> hidden =
-          MethodHandles.lookup().defineHiddenClassWithClassData(code, data, true).lookupClass();
-      return type.cast(hidden.getDeclaredConstructor().newInstance());
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("cannot define a " + type.getSimpleName(), e);
-    }
-  }
-
-  private static byte[] template() {
-    try (InputStream code = Loops.class.getResourceAsStream("LoopTemplate.class")) {
-      return code.readAllBytes();
-    } catch (IOException e) {
-      throw new LinkageError("cannot read the loops' class", e);
-    }
-  }
 }

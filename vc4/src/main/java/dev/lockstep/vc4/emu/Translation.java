@@ -13,6 +13,7 @@ import static java.lang.constant.ConstantDescs.DEFAULT_NAME;
 import static java.lang.constant.ConstantDescs.INIT_NAME;
 import static java.lang.constant.ConstantDescs.MTD_void;
 
+import dev.lockstep.core.HiddenClasses;
 import java.lang.classfile.ClassBuilder;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeBuilder;
@@ -20,6 +21,7 @@ import java.lang.classfile.Label;
 import java.lang.classfile.instruction.SwitchCase;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
+import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -36,7 +38,8 @@ abstract class Translation {
   static Translation of(Decoded[] instructions, boolean inlinesAll) {
     Writer writer = new Writer(instructions, inlinesAll);
     byte[] code = ClassFile.of().build(Writer.SELF, writer::write);
-    return Loops.define(Translation.class, code, writer.constants.toArray());
+    return (Translation)
+        HiddenClasses.instantiate(MethodHandles.lookup(), code, writer.constants.toArray());
   }
 
   private static final class Writer {

@@ -2,6 +2,7 @@ package dev.lockstep.vc4.fft;
 
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
+import dev.lockstep.core.Progress;
 import dev.lockstep.core.RawArray;
 import dev.lockstep.core.Scalar;
 import dev.lockstep.core.Span;
@@ -95,7 +96,7 @@ public record GpuFft(
     String need = "its " + length + " points need GPU_FFT's shader_" + name + ", or one like it";
     try {
       batch.launch(shader, turn());
-      emulator.run(Long.MAX_VALUE);
+      Progress.during("transforming", () -> emulator.run(Long.MAX_VALUE));
     } catch (InputException e) {
       throw new InputException(
           e.diagnostics().stream().map(fault -> fault.withNote(origin, need)).toList());

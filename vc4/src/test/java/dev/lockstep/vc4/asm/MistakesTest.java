@@ -108,6 +108,15 @@ class MistakesTest {
   }
 
   @Test
+  void aRecursionOfIncludesReadsEachFileOnce(@TempDir Path folder) throws IOException {
+    String twice =
+        ".set n, n + 1\n.if n < 14\n.include \"a\"\n.include \"a\"\n.endif\nnop\n.set n, n - 1";
+    Files.writeString(folder.resolve("a"), twice);
+    Path file = Files.writeString(folder.resolve("main.qasm"), ".set n, 0\n.include \"a\"");
+    assertThat(VideoCore4.read(file).words()).hasSize((1 << 14) - 1);
+  }
+
+  @Test
   void damagedProgramsNeverCrashIt() throws IOException {
     List<String> rows = AssemblerTest.recorded();
     String alphabet = "(),;:.[]-<>\"#\n 0189rabx";

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where a pass is, how much it has done, and what it has found wrong. */
-final class Progress {
+final class Ledger {
   /** Macros, functions, files, blocks and operators all count, as each takes room on the stack. */
   static final int MAX_DEPTH = 500;
 
