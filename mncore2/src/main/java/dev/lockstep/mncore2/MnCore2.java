@@ -2,6 +2,7 @@ package dev.lockstep.mncore2;
 
 import dev.lockstep.core.Diagnostics;
 import dev.lockstep.core.InputException;
+import dev.lockstep.core.Progress;
 import dev.lockstep.core.Source;
 import dev.lockstep.core.Span;
 import dev.lockstep.core.Tensor;
@@ -103,8 +104,10 @@ public final class MnCore2 implements Traceable {
   /** Stores an array, in every unit of the levels that its layout does not name. */
   public MnCore2 load(Placement placement, Tensor array) {
     Packing packing = new Packing(placement, array);
-    for (Placement.Slot slot : placement.slots(true)) {
-      emulator.write(slot.range(), packing.longWord(slot));
+    try (Progress _ = Progress.of("loading")) {
+      for (Placement.Slot slot : placement.slots(true)) {
+        emulator.write(slot.range(), packing.longWord(slot));
+      }
     }
     return this;
   }

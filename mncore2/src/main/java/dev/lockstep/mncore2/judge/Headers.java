@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Reads the lines that head a testcase's tensors: {@code # ======= In(0): LAYOUT@LM0 / Int ...}.
  */
 final class Headers {
-  private static final String RULE = "=======";
+  static final String RULE = "=======";
 
   private Headers() {}
 
@@ -49,11 +49,17 @@ final class Headers {
     };
   }
 
-  private static Placement header(Source source, int firstLine) {
+  /** Returns the nearest header above a tensor's first line, or else line 1. */
+  static int lineAbove(Source source, int firstLine) {
     int line = firstLine;
     while (line > 1 && !source.line(line).contains(RULE)) {
       line--;
     }
+    return line;
+  }
+
+  private static Placement header(Source source, int firstLine) {
+    int line = lineAbove(source, firstLine);
     String text = source.line(line);
     int start = text.indexOf("):") + 2;
     int end = text.lastIndexOf(RULE);

@@ -61,11 +61,11 @@ public record TensorPlaces(String title, int output, TypedTensor values, @Nullab
             new Place(range.memory(), range.firstUnit(), range.cell(0, 0), lane);
       }
     }
-    int header = lines.getFirst().line();
-    while (header > 1 && !source.line(header).contains("=======")) {
-      header--;
-    }
+    int header = Headers.lineAbove(source, lines.getFirst().line());
     return new TensorPlaces(
-        source.line(header).replaceAll("^\\W*|=======.*", "").strip(), output, values, places);
+        source.line(header).replaceAll("^\\W*|" + Headers.RULE + ".*", "").strip(),
+        output,
+        values,
+        places);
   }
 }

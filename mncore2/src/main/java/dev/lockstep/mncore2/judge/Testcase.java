@@ -166,7 +166,7 @@ public final class Testcase {
 
   private boolean hasHeader(int from, int to) {
     for (int line = from; line < to; line++) {
-      if (source.line(line).contains("=======")) {
+      if (source.line(line).contains(Headers.RULE)) {
         return true;
       }
     }

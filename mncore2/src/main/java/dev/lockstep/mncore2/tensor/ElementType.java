@@ -124,14 +124,20 @@ public enum ElementType {
       long sign = (Double.doubleToRawLongBits(value) >>> -1) << (bits - 1);
       return format().roundFrom(FloatFormat.DOUBLE, Double.doubleToRawLongBits(value)) | sign;
     }
-    int best = 0;
-    double size = Math.abs(value);
-    for (int code = 1; code < 1 << (Byte.SIZE - 1); code++) {
-      double gain = Math.abs(toDouble(best) - size) - Math.abs(toDouble(code) - size);
-      boolean nearer = gain > 0 || (gain == 0 && code % 2 == 0);
-      best = (nearer || (toDouble(code) == size && toDouble(best) != size)) ? code : best;
+    return nearestByte(Math.abs(value))
+        | ((Double.doubleToRawLongBits(value) >>> -1) << (Byte.SIZE - 1));
+  }
+
+  /** The codes of the magnitudes rise with them, so the bits are found one after another. */
+  private int nearestByte(double size) {
+    int below = 0;
+    for (int bit = 1 << (Byte.SIZE - 2); bit > 0; bit >>= 1) {
+      below |= toDouble(below | bit) < size ? bit : 0;
     }
-    return best | ((Double.doubleToRawLongBits(value) >>> -1) << (Byte.SIZE - 1));
+    double gain = (size - toDouble(below)) - (toDouble(below + 1) - size);
+    return (Double.isInfinite(size) || gain > 0 || (gain == 0 && below % 2 == 1))
+        ? below + 1
+        : below;
   }
 
   private FloatFormat format() {

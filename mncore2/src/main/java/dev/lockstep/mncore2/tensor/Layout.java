@@ -86,7 +86,8 @@ public record Layout(int[] shape, List<List<Factor>> axes, List<Factor> copies) 
     return coordinates;
   }
 
-  private static void add(List<Factor> factors, int index, int[] coordinates) {
+  /** Adds what an index along some factors gives each coordinate. */
+  static void add(List<Factor> factors, int index, int[] coordinates) {
     for (int i = factors.size() - 1, rest = index; i >= 0; rest /= factors.get(i--).size()) {
       Factor factor = factors.get(i);
       coordinates[factor.coordinate().ordinal()] += rest % factor.size() * factor.stride();

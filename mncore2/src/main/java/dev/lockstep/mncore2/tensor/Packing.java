@@ -3,20 +3,19 @@ package dev.lockstep.mncore2.tensor;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Scalar;
 import dev.lockstep.core.Tensor;
-import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.OptionalLong;
 import java.util.function.ToLongFunction;
 
 /** Converts between an array's numbers and the long words of a {@link Placement}. */
 public final class Packing {
   private final Placement placement;
-  private final long[] lanes;
+  private final Tensor array;
 
   /**
-   * Converts an array to the placement's type. Floats are rounded to nearest.
+   * Takes an array, whose floats will be rounded to nearest.
    *
-   * @throws InputException if it has another shape, or a number that the type cannot hold
+   * @throws InputException if it has another shape
    */
   public Packing(Placement placement, Tensor array) {
     this.placement = placement;
@@ -29,8 +28,7 @@ public final class Packing {
               + ", and the array "
               + Tensor.describe(array.shape()));
     }
-    lanes = new long[array.elements().length];
-    Arrays.setAll(lanes, position -> encode(array, position));
+    this.array = array;
   }
 
   private static int[] squeezed(int[] shape) {
@@ -46,7 +44,7 @@ public final class Packing {
         && table[0] * table[1] == Tensor.size(shape, placement.span());
   }
 
-  private long encode(Tensor array, int position) {
+  private long encode(int position) {
     ElementType type = placement.type();
     Scalar scalar = array.scalar();
     long element = array.elements()[position];
@@ -59,11 +57,10 @@ public final class Packing {
           || (Double.isFinite(stored) && Math.abs(value) < 1.125 * Math.abs(stored) + 1)) {
         return bits;
       }
-    } else if (value == Math.rint(value) && Double.isFinite(value)) {
-      BigInteger whole =
-          scalar.isFloat() ? new BigDecimal(value).toBigInteger() : scalar.toInteger(element);
-      if (type.scalar().holds(whole)) {
-        return whole.longValue() & (-1L >>> -type.bits());
+    } else if (!type.scalar().isFloat()) {
+      OptionalLong whole = type.scalar().convert(scalar, element);
+      if (whole.isPresent()) {
+        return whole.getAsLong() & (-1L >>> -type.bits());
       }
     }
     throw placement.error(
@@ -76,7 +73,11 @@ public final class Packing {
             + " cannot hold");
   }
 
-  /** Returns a slot's long word. Lanes without an element are 0. */
+  /**
+   * Returns a slot's long word. Lanes without an element are 0.
+   *
+   * @throws InputException at a number that the placement's type cannot hold
+   */
   public long longWord(Placement.Slot slot) {
     long word = 0;
     for (int lane = 0; lane < slot.positions().length; lane++) {
@@ -84,7 +85,7 @@ public final class Packing {
       word |=
           position == Placement.EMPTY
               ? 0
-              : lanes[position] << (-(lane + 1) * placement.type().bits());
+              : encode(position) << (-(lane + 1) * placement.type().bits());
     }
     return word;
   }

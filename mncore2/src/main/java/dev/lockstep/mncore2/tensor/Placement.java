@@ -142,6 +142,6 @@ public record Placement(Span span, Layout layout, Memory memory, int address, El
    */
   public List<Slot> slots(boolean withCopies) {
     // Statements write B@ over groups for DRAM tensors that are not repeated at all.
-    return new Slots(this, (withCopies && isInPes()) ? Layout.length(layout.copies()) : 1);
+    return new Slots(this, withCopies && isInPes());
   }
 }

@@ -35,6 +35,8 @@ class PlacementTest {
         "((8_MAB:2, 8_L1B, 2_MAB:1, 4_PE:1, 2_W:1))@LM1:64/Float",
         "((4_L2B:2, 4:8), (8:1, 2_W:1))@DRAM:0x100000/UInt",
         "(3, 5)/((4_PE), (2:1, 4_W:1); B@[MAB, 2_L2B:4])@GRF1/Half",
+        "((3:2), (2:3); B@[2_W:1])@LM0/Int",
+        "(7)/((2_W:2, 2:1, 2_W:1))@LM0/Short",
         "((2_L2B:2), (3:5), (5:1))@PDM/Double",
         "((8_L2B:1, 8_W:1))@LM0:4094/UByte"
       })
@@ -63,6 +65,7 @@ class PlacementTest {
           ((4_PE:2))@LM0/Int          = reaches PE 6
           ((4_PE:1))@DRAM/Int         = no PE, MAB or L1B
           ((2:1, 2:1))@LM0/Int        = elements 1 and 2
+          ((4_L2B:1))@DRAM/Int        = elements 0 and 1
           ((4:1))@LM0:1/Int           = is even
           ((4_QPU:1))@LM0/Int         = :1:5: error: expected a level
           ((4:1)@LM0/Int              = :1:7: error: expected `)`
