@@ -59,8 +59,11 @@ public final class Builder {
 
     @Override
     public int hashCode() {
-      return (Long.hashCode(bits) * 31 + op.ordinal() * 5 + type.ordinal()) * 31
-          + operands.hashCode();
+      int hash = Long.hashCode(bits) * 509 + op.ordinal() * 5 + type.ordinal();
+      for (int i = 0; i < operands.size(); i++) {
+        hash = hash * 0x9e37_79b1 + operands.get(i).id();
+      }
+      return hash;
     }
   }
 

@@ -88,6 +88,11 @@ public sealed interface Node
   record Shuffle(Value result, Value value, Value lane, Span span) implements Node {
     public static final int LANES = 8;
 
+    /** Builds the number of the work-item that another takes from, given the lane that it names. */
+    public static Value sender(Builder out, Value item, Value lane) {
+      return out.apply(Op.OR, out.apply(Op.AND, item, -LANES), out.apply(Op.AND, lane, LANES - 1));
+    }
+
     @Override
     public List<Value> inputs() {
       return List.of(value, lane);

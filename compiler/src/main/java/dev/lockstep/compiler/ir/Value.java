@@ -161,6 +161,17 @@ public final class Value implements Node {
   }
 
   @Override
+  public boolean equals(Object other) {
+    return this == other;
+  }
+
+  /** Is quicker than the JVM's own, and gives hash tables the same order in every run. */
+  @Override
+  public int hashCode() {
+    return id;
+  }
+
+  @Override
   public String toString() {
     return switch (op) {
       case CONSTANT ->

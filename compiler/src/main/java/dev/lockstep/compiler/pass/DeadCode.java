@@ -2,6 +2,7 @@ package dev.lockstep.compiler.pass;
 
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.ir.Node;
+import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Region;
 import dev.lockstep.compiler.ir.Value;
 import java.util.ArrayDeque;
@@ -19,13 +20,15 @@ import org.jspecify.annotations.Nullable;
 /** Removes what no effect depends on. */
 public final class DeadCode {
   private final BitSet live = new BitSet();
-  private final Set<Node> needed = Collections.newSetFromMap(new IdentityHashMap<>());
-  private final IdentityHashMap<Node, Node> parents = new IdentityHashMap<>();
   private final Deque<Value> work = new ArrayDeque<>();
 
-  /** By value: the node that makes it, and the values that a branch or a loop passes on as it. */
+  /** The statements that stay. An operation stays if it is live. */
+  private final Set<Node> needed = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  /** By result, the statement that gives it. */
   private final @Nullable Node[] makers;
 
+  /** The values that a branch or a loop passes on as a result or a carried value. */
   private final Map<Value, List<Value>> sources = new HashMap<>();
 
   private DeadCode(int values) {
@@ -34,11 +37,9 @@ public final class DeadCode {
 
   public static Kernel remove(Kernel kernel) {
     DeadCode pass = new DeadCode(kernel.valueCount());
-    kernel.body().walk(pass::index);
+    pass.index(kernel.body());
     while (!pass.work.isEmpty()) {
-      Value value = pass.work.pop();
-      pass.need(pass.makers[value.id()]);
-      pass.sources.getOrDefault(value, List.of()).forEach(pass::use);
+      pass.follow(pass.work.pop());
     }
     return new Kernel(
         kernel.signature(),
@@ -47,41 +48,66 @@ public final class DeadCode {
         kernel.valueCount());
   }
 
-  private void index(Node node) {
-    if (node instanceof Value value) {
-      makers[value.id()] = value;
+  /** Needs the statements that have an effect or hold one, and tells whether there are any. */
+  private boolean index(Region region) {
+    boolean any = false;
+    for (Node node : region.nodes()) {
+      if (!(node instanceof Value) && index(node)) {
+        need(node);
+        any = true;
+      }
+    }
+    return any;
+  }
+
+  private boolean index(Node statement) {
+    for (Value result : statement.results()) {
+      makers[result.id()] = statement;
+    }
+    if (statement.regions().isEmpty()) {
+      return !(statement instanceof Node.Load load) || load.place().isVolatile();
+    }
+    Region.forEachMerge(statement, sources::put);
+    boolean hasEffect = false;
+    for (Region region : statement.regions()) {
+      hasEffect |= index(region);
+    }
+    return hasEffect;
+  }
+
+  /** What is live inside a branch or a loop is so for the sake of one that is needed already. */
+  private void follow(Value value) {
+    if (value.op() != Op.RESULT) {
+      use(value.inputs());
       return;
     }
-    node.results().forEach(result -> makers[result.id()] = node);
-    for (Region region : node.regions()) {
-      region.nodes().forEach(inner -> parents.put(inner, node));
+    Node maker = makers[value.id()];
+    if (maker != null) {
+      need(maker);
     }
-    if (node instanceof Node.Loop loop) {
-      loop.carried().forEach(carried -> makers[carried.id()] = node);
-    }
-    Region.forEachMerge(node, sources::put);
-    if (node instanceof Node.Load load ? load.place().isVolatile() : node.regions().isEmpty()) {
-      need(node);
+    use(sources.getOrDefault(value, List.of()));
+  }
+
+  private void need(Node statement) {
+    if (needed.add(statement)) {
+      use(statement instanceof Node.Loop loop ? List.of(loop.again()) : statement.inputs());
     }
   }
 
-  private void need(@Nullable Node first) {
-    for (Node node = first; node != null && needed.add(node); node = parents.get(node)) {
-      (node instanceof Node.Loop loop ? List.of(loop.again()) : node.inputs()).forEach(this::use);
-    }
-  }
-
-  private void use(Value value) {
-    if (!value.isLeaf() && !live.get(value.id())) {
-      live.set(value.id());
-      work.push(value);
+  private void use(List<Value> values) {
+    for (int i = 0; i < values.size(); i++) {
+      Value value = values.get(i);
+      if (!value.isLeaf() && !live.get(value.id())) {
+        live.set(value.id());
+        work.push(value);
+      }
     }
   }
 
   private Region pruned(Region region, List<Value> results) {
     List<Node> nodes = new ArrayList<>();
     for (Node node : region.nodes()) {
-      if (needed.contains(node)) {
+      if (node instanceof Value value ? live.get(value.id()) : needed.contains(node)) {
         nodes.add(pruned(node));
       }
     }

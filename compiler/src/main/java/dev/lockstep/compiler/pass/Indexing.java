@@ -34,7 +34,15 @@ final class Indexing extends Rewriter {
     }
     Access place = get(old);
     Map<Value, Long> terms = new LinkedHashMap<>();
-    collect(place.offset(), 1, terms, MOST_DEPTH);
+    Sums.forEachTerm(
+        place.offset(),
+        1,
+        MOST_DEPTH,
+        (term, factor, _) ->
+            terms.merge(
+                term.isConstant() ? out.constant(Type.I64, 1) : term,
+                term.isConstant() ? factor * term.bits() : factor,
+                Long::sum));
     int shift = Integer.numberOfTrailingZeros(place.cell().bytes());
     for (Map.Entry<Value, Long> term : terms.entrySet()) {
       shift =
@@ -42,20 +50,6 @@ final class Indexing extends Rewriter {
               shift, Long.numberOfTrailingZeros(term.getValue()) + term.getKey().range().zeros());
     }
     set(node.results(), accessAt(node, place.indexed(index(terms, shift, place), 1 << shift)));
-  }
-
-  /** Writes an offset as a sum of values times constants. */
-  private void collect(Value value, long factor, Map<Value, Long> terms, int depth) {
-    if (depth > 0 && (value.op() == Op.ADD || value.op() == Op.SUB)) {
-      collect(value.operand(0), factor, terms, depth - 1);
-      collect(value.operand(1), value.op() == Op.ADD ? factor : -factor, terms, depth - 1);
-    } else if (depth > 0 && value.isWithConstant(Op.MUL)) {
-      collect(value.operand(0), factor * value.operand(1).bits(), terms, depth - 1);
-    } else if (value.isConstant()) {
-      terms.merge(out.constant(Type.I64, 1), factor * value.bits(), Long::sum);
-    } else {
-      terms.merge(value, factor, Long::sum);
-    }
   }
 
   private Value index(Map<Value, Long> terms, int shift, Access place) {

@@ -43,8 +43,7 @@ public final class LocalShuffles extends Rewriter {
       item = out.apply(Op.MUL, item, out.leaf(Op.LOCAL_SIZE, Type.I32, d));
       item = out.apply(Op.ADD, item, out.leaf(Op.LOCAL_ID, Type.I32, d));
     }
-    Value lane = out.apply(Op.AND, get(shuffle.lane()), Node.Shuffle.LANES - 1);
-    Value sender = out.apply(Op.OR, out.apply(Op.AND, item, -Node.Shuffle.LANES), lane);
+    Value sender = Node.Shuffle.sender(out, item, get(shuffle.lane()));
     out.store(word(item, shuffle.span()), get(shuffle.value()));
     out.add(new Node.Barrier(shuffle.span()));
     set(shuffle.result(), out.load(word(sender, shuffle.span())));

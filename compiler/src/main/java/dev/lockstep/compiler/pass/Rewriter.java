@@ -163,7 +163,11 @@ public class Rewriter {
   }
 
   protected Value operation(Value old) {
-    return out.make(old.op(), old.type(), get(old.inputs()).toArray(new Value[0]));
+    Value[] operands = new Value[old.inputs().size()];
+    for (int i = 0; i < operands.length; i++) {
+      operands[i] = get(old.operand(i));
+    }
+    return out.make(old.op(), old.type(), operands);
   }
 
   protected Value load(Node.Load load) {

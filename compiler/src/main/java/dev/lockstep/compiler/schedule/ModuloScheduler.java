@@ -141,6 +141,8 @@ public record ModuloScheduler(DependenceGraph graph, List<Edge> ties) {
 
   private static void placeLate(ModuloTable table, int operation, int limit) {
     int conflicts = table.conflicts();
+    int overflow = table.routing.overflow();
+    long strain = table.routing.strain();
     long least = Long.MAX_VALUE;
     int bestAlternative = 0;
     int bestTime = 0;
@@ -157,8 +159,7 @@ public record ModuloScheduler(DependenceGraph graph, List<Edge> ties) {
         if (table.clashes(operation, alternative, time) * CONFLICT > least) {
           continue;
         }
-        int overflow = table.routing.overflow();
-        long strain = table.routing.strain();
+
         table.place(operation, alternative, time);
         table.route(operation);
         int added = table.conflicts() - conflicts;
@@ -169,8 +170,8 @@ public record ModuloScheduler(DependenceGraph graph, List<Edge> ties) {
                 + table.routing.strain()
                 - strain
                 + (long) EARLINESS * (limit - time);
+        // The routing keeps it, as a short move costs less there than a new placement.
         table.lift(operation);
-        table.routing.lift(operation);
         left -= added > 0 ? 0 : spilt > 0 ? 1 : PATIENCE;
         if (cost < least) {
           least = cost;

@@ -3,7 +3,10 @@ package dev.lockstep.compiler.schedule;
 import dev.lockstep.compiler.schedule.DependenceGraph.Edge;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Placements of a loop's operations, in which times an interval apart use the same resources.
@@ -37,20 +40,15 @@ final class ModuloTable {
     claims = new Claim[size][][];
     incoming = new Edge[size][];
     outgoing = new Edge[size][];
+    Map<Integer, List<Edge>> tiesTo = ties.stream().collect(Collectors.groupingBy(Edge::to));
+    Map<Integer, List<Edge>> tiesFrom = ties.stream().collect(Collectors.groupingBy(Edge::from));
     for (int i = 0; i < size; i++) {
-      int operation = i;
       claims[i] =
           graph.alternatives(i).stream()
               .map(each -> each.claims().toArray(Claim[]::new))
               .toArray(Claim[][]::new);
-      incoming[i] =
-          Stream.concat(
-                  graph.incoming(i).stream(), ties.stream().filter(tie -> tie.to() == operation))
-              .toArray(Edge[]::new);
-      outgoing[i] =
-          Stream.concat(
-                  graph.outgoing(i).stream(), ties.stream().filter(tie -> tie.from() == operation))
-              .toArray(Edge[]::new);
+      incoming[i] = joined(graph.incoming(i), tiesTo.get(i));
+      outgoing[i] = joined(graph.outgoing(i), tiesFrom.get(i));
     }
     int resources =
         Stream.of(claims)
@@ -62,6 +60,11 @@ final class ModuloTable {
             + 1;
     users = new int[resources * interval];
     owners = new int[users.length];
+  }
+
+  private static Edge[] joined(List<Edge> edges, @Nullable List<Edge> ties) {
+    return Stream.concat(edges.stream(), ties == null ? Stream.empty() : ties.stream())
+        .toArray(Edge[]::new);
   }
 
   /** Counts the resources, dependences and ports that are overtaxed. */

@@ -3,7 +3,7 @@ package dev.lockstep.compiler.schedule;
 /**
  * A target's account of a modulo schedule: what depends on where several operations are, such as
  * the ports that values pass and the registers that hold them. It takes any placement, and counts
- * the harm. Operations are placed and lifted in any order.
+ * the harm. Operations are placed and moved in any order.
  */
 public interface Routing {
   /** For a machine that its reservation tables describe in full. */
@@ -11,8 +11,6 @@ public interface Routing {
 
   /** Places an operation, or moves one that is placed. */
   default void place(int operation, int alternative, int time) {}
-
-  default void lift(int operation) {}
 
   /** Returns how many uses of ports are too many. */
   default int conflicts() {

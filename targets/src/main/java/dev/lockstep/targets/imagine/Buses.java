@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * read. There are no copies: the search moves operations until their writes fit.
  */
 final class Buses implements Routing {
-  private static final int LIFTED = -1;
+  private static final int NONE = -1;
 
   /** The strain of a value's cycle in a full file. An emptier file costs less. */
   private static final int FULL_STRAIN = 16;
@@ -85,7 +85,7 @@ final class Buses implements Routing {
     times = new int[values];
     chosen = new int[values];
     writeSlots = new int[values];
-    Arrays.fill(chosen, LIFTED);
+    Arrays.fill(chosen, NONE);
     writes = new int[capacities.length][interval];
     live = new int[capacities.length][interval];
     stays =
@@ -109,11 +109,6 @@ final class Buses implements Routing {
     }
   }
 
-  @Override
-  public void lift(int operation) {
-    place(operation, LIFTED, 0);
-  }
-
   /**
    * Brings the stays of a value up to date with its maker and its readers, and counts its writes.
    */
@@ -128,11 +123,11 @@ final class Buses implements Routing {
         // Mostly only one end moves, and not far.
         stretch(spare[i], old[before + 2], spare[i + 2], 1);
         stretch(spare[i], old[before + 1] - 1, spare[i + 1] - 1, -1);
-        old[before] = LIFTED;
+        old[before] = NONE;
       }
     }
     for (int i = 0; i < stayCounts[value]; i += 3) {
-      if (old[i] != LIFTED) {
+      if (old[i] != NONE) {
         occupy(old[i], old[i + 1], old[i + 2], -1);
       }
     }
@@ -148,14 +143,14 @@ final class Buses implements Routing {
     int count = 0;
     for (int i = 0; i < reads.length; i += 2) {
       int reader = reads[i];
-      if (chosen[reader] != LIFTED) {
+      if (chosen[reader] != NONE) {
         int file = files[reader][chosen[reader]][reads[i + 1]];
         int at = find(spare, count, file);
         int last = isResident ? interval - 1 : times[reader];
         int first =
             isResident
                 ? 0
-                : chosen[value] == LIFTED ? last : Math.min(last, times[value] + latencies[value]);
+                : chosen[value] == NONE ? last : Math.min(last, times[value] + latencies[value]);
         spare[(at < 0 ? count : at) + 1] = at < 0 ? first : Math.min(first, spare[at + 1]);
         spare[(at < 0 ? count : at) + 2] = at < 0 ? last : Math.max(last, spare[at + 2]);
         spare[at < 0 ? count : at] = file;
@@ -185,17 +180,26 @@ final class Buses implements Routing {
     int[] counts = live[file];
     int capacity = capacities[file];
     int weight = Math.max(1, FULL_STRAIN / Math.max(1, capacity));
-    int slot = Math.floorMod(first, interval);
-    for (int cycle = first; cycle <= last; cycle++) {
-      int level = sign > 0 ? ++counts[slot] : counts[slot]--;
-      overflow += level > capacity ? sign : 0;
-      strain += (long) sign * level * weight;
-      slot = slot + 1 == interval ? 0 : slot + 1;
+    int from = Math.floorMod(first, interval);
+    for (int left = last - first + 1; left > 0; from = 0) {
+      int to = Math.min(interval, from + left);
+      int levels = 0;
+      int over = 0;
+      // A plain loop, which the JIT compiler vectorises. A level counts the value itself.
+      for (int slot = from, own = Math.max(sign, 0); slot < to; slot++) {
+        int level = counts[slot] + own;
+        counts[slot] += sign;
+        levels += level;
+        over += (capacity - level) >>> (Integer.SIZE - 1);
+      }
+      overflow += sign * over;
+      strain += (long) sign * levels * weight;
+      left -= to - from;
     }
   }
 
   private void countWrites(int value, int sign) {
-    if (chosen[value] != LIFTED) {
+    if (chosen[value] != NONE) {
       int slot = writeSlots[value];
       for (int i = 0; i < stayCounts[value]; i += 3) {
         int[] port = writes[stays[value][i]];
@@ -234,7 +238,7 @@ final class Buses implements Routing {
   }
 
   private boolean isCrowded(int value, int file, int cycle) {
-    return (chosen[value] != LIFTED && writes[file][writeSlots[value]] > 1)
+    return (chosen[value] != NONE && writes[file][writeSlots[value]] > 1)
         || (overflow > 0 && live[file][Math.floorMod(cycle, interval)] > capacities[file]);
   }
 

@@ -17,7 +17,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
@@ -33,6 +32,12 @@ final class Choices {
   final DependenceGraph graph = new DependenceGraph();
   final ModuloScheduler scheduler;
 
+  /** The least interval that the units and the recurrences allow. */
+  final int bound;
+
+  /** The least length of a block whose iterations do not overlap, and otherwise 0. */
+  final int chain;
+
   private final Map<Task, Integer> numbers = new HashMap<>();
   private final List<List<Way>> ways = new ArrayList<>();
 
@@ -44,7 +49,7 @@ final class Choices {
   }
 
   /** Takes the ports that each task of a stream may use, and whether iterations overlap. */
-  Choices(Block block, Description machine, Function<Task, List<Unit>> ports, boolean overlaps) {
+  Choices(Block block, Description machine, Ports ports, boolean overlaps) {
     this.machine = machine;
     tasks = block.tasks().stream().sorted(Comparator.comparing(task -> task.isResident)).toList();
     issued = (int) tasks.stream().filter(task -> !task.isResident).count();
@@ -52,7 +57,7 @@ final class Choices {
     List<DependenceGraph.Edge> ties = new ArrayList<>();
     for (Task task : tasks.subList(0, issued)) {
       ways.add(
-          ways(task, task.channel == null ? machine.units(task.opcode.kind()) : ports.apply(task)));
+          ways(task, task.channel == null ? machine.units(task.opcode.kind()) : ports.of(task)));
       int number =
           graph.add(
               ways.getLast().stream().map(way -> alternative(task.opcode, way.unit())).toList());
@@ -74,6 +79,8 @@ final class Choices {
       block.accesses.forEach(this::recur);
     }
     scheduler = new ModuloScheduler(graph, ties);
+    bound = scheduler.bound();
+    chain = overlaps ? 0 : graph.lowerBound();
   }
 
   private static List<Way> ways(Task task, List<Unit> units) {

@@ -2,20 +2,27 @@ package dev.lockstep.targets.imagine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lockstep.compiler.run.Grid;
 import dev.lockstep.core.Span;
+import dev.lockstep.core.Tensor;
 import dev.lockstep.imagine.asm.Line;
+import dev.lockstep.imagine.asm.Listing;
 import dev.lockstep.imagine.isa.Description;
 import dev.lockstep.imagine.isa.Opcode;
 import dev.lockstep.imagine.isa.Place;
 import dev.lockstep.imagine.isa.RegisterFile;
 import dev.lockstep.imagine.isa.Unit;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -50,15 +57,11 @@ final class Emission {
     return residents;
   }
 
-  List<Line> lines() {
-    return lines;
-  }
-
   int instructions() {
     return count;
   }
 
-  void directive(Line.Keyword keyword, Line.Field... fields) {
+  private void directive(Line.Keyword keyword, Line.Field... fields) {
     lines.add(new Line.Directive(keyword, List.of(fields)));
   }
 
@@ -148,7 +151,7 @@ final class Emission {
     return task.opcode == Opcode.CONST ? List.of(value(task.words)) : List.of();
   }
 
-  static int stages(Placed block) {
+  private static int stages(Placed block) {
     int last =
         IntStream.range(0, block.choices.issued)
             .map(
@@ -223,5 +226,85 @@ final class Emission {
               registers(block, operation, copy),
               end / period);
     }
+  }
+
+  /** Writes the loop over the work-items, with those inside it. */
+  void loop(List<Block> blocks, List<Placed> placed) {
+    Placed first = placed.getFirst();
+    int port =
+        IntStream.range(0, first.choices.issued)
+            .filter(i -> first.choices.tasks.get(i).opcode == Opcode.DATA_IN)
+            .map(i -> first.way(i).unit().index())
+            .min()
+            .orElse(-1);
+    // With no stream to run out, the host puts the count in the last microcontroller register.
+    directive(
+        Line.Keyword.LOOP,
+        port >= 0
+            ? Line.Field.of("STREAM", port)
+            : Line.Field.of("UCRF", Image.countRegister(machine)),
+        Line.Field.of("STAGES", stages(first)));
+    int depth = 0;
+    for (int i = 0; i < placed.size(); i++) {
+      int wanted = blocks.get(i).depth;
+      if (wanted > depth) {
+        directive(Line.Keyword.LOOP, new Line.Field("WHILE", "", ""));
+      } else if (wanted < depth) {
+        directive(Line.Keyword.END_LOOP);
+      }
+      depth = wanted;
+      block(placed.get(i));
+    }
+    directive(Line.Keyword.END_LOOP);
+  }
+
+  /** Returns all that was written, under a heading. */
+  Listing listing(String name, Items items, Pipeline pipeline) {
+    return Listing.of(
+        name + ".uc",
+        Stream.concat(heading(name, items, pipeline).stream(), lines.stream()).toList());
+  }
+
+  private List<Line> heading(String name, Items items, Pipeline pipeline) {
+    List<Line> heading = new ArrayList<>();
+    Grid grid = items.grid();
+    heading.add(
+        new Line.Comment(
+            " "
+                + name
+                + ", for a global size of "
+                + Tensor.describe(Arrays.copyOf(grid.global(), grid.dimensions()))));
+    if (pipeline.interval() > 0) {
+      heading.add(
+          new Line.Comment(
+              " initiation interval %d, bound %d; a pass takes %d work-items"
+                  .formatted(
+                      pipeline.interval(),
+                      pipeline.bound(),
+                      pipeline.copies() * items.copies() * machine.clusters())));
+    }
+    heading.add(
+        new Line.Directive(
+            Line.Keyword.LOCKSTEP, List.of(Line.Field.of("VERSION", Listing.VERSION))));
+    Set<String> taken = new HashSet<>();
+    Map<Integer, List<Slot>> ports =
+        slots.stream()
+            .collect(Collectors.groupingBy(Slot::port, TreeMap::new, Collectors.toList()));
+    ports.forEach(
+        (port, users) -> {
+          String stem =
+              users.stream()
+                  .map(slot -> slot.channel().name())
+                  .distinct()
+                  .collect(Collectors.joining("+"))
+                  .replaceAll("[^\\w+]", "_");
+          heading.add(
+              new Line.Directive(
+                  Line.Keyword.STREAM,
+                  List.of(
+                      Line.Field.of("PORT", port),
+                      Line.Field.of("NAME", taken.add(stem) ? stem : stem + "." + port))));
+        });
+    return heading;
   }
 }

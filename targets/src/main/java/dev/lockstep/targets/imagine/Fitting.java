@@ -9,11 +9,8 @@ import dev.lockstep.core.Span;
 import dev.lockstep.imagine.isa.Description;
 import dev.lockstep.imagine.isa.RegisterFile;
 import dev.lockstep.imagine.isa.Setting;
-import dev.lockstep.imagine.isa.Unit;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -73,14 +70,15 @@ final class Fitting {
     return bound;
   }
 
-  Placed run(Supplier<Function<Task, List<Unit>>> ports) {
-    Choices choices = new Choices(block, machine, ports.get(), overlaps);
-    bound = choices.scheduler.bound();
+  Placed run(Ports ports) {
+    Choices choices = new Choices(block, machine, ports, overlaps);
+    bound = choices.bound;
     int interval = least(choices);
     int window = ModuloScheduler.OPEN;
     int shortages = 0;
     for (int round = 0;
-        round < MOST_ROUNDS && (overlaps ? interval : choices.scheduler.bound()) <= room(choices);
+        round < MOST_ROUNDS
+            && (overlaps ? interval : Math.max(choices.bound, choices.chain)) <= room(choices);
         round++) {
       Buses buses = new Buses(choices, interval, capacities.clone());
       ModuloScheduler scheduler =
@@ -93,6 +91,10 @@ final class Fitting {
       if (placed != null) {
         return placed;
       }
+      if (!overlaps && schedule.isPresent() && schedule.get().length() > room(choices)) {
+        // More time, spills and a narrower window would only make straight code longer.
+        break;
+      }
       if (buses.overflow() > 0) {
         obstacle = overflow(buses);
       }
@@ -101,12 +103,18 @@ final class Fitting {
         // The next schedule differs, so spilling just enough could go on for ever.
         boolean spilt = new Spilling(buses).run(Math.max(0, shortages - EXACT_SPILLS));
         window = (spilt && shortages % 4 != 0) ? window : narrower(window);
-        choices = new Choices(block, machine, ports.get(), overlaps);
+        // A resident that is spilt becomes a stream. Only a whole loop has any.
+        choices =
+            new Choices(
+                block, machine, overlaps ? new Ports(List.of(block), machine) : ports, overlaps);
       }
+
       interval = longer(interval, round, choices);
     }
     throw new InputException(
-        obstacle != null && bound <= room(choices) ? obstacle : tooLong(span, machine));
+        obstacle != null && bound <= room(choices)
+            ? obstacle
+            : Shortages.ofMicrocode(span, machine));
   }
 
   /** Grows by up to a tenth, but for a while not past what could be used. */
@@ -124,8 +132,7 @@ final class Fitting {
 
   /** Without overlap the interval only has to be long enough never to wrap. */
   private int least(Choices choices) {
-    int least = choices.scheduler.bound();
-    return overlaps ? least : 2 * (least + choices.graph.lowerBound());
+    return overlaps ? choices.bound : 2 * (choices.bound + choices.chain);
   }
 
   /** Returns the instructions that the store has left after those that load the residents. */
@@ -165,7 +172,7 @@ final class Fitting {
             .orElse(1);
     int least = Math.ceilDiv(longest, interval);
     Placed placed = null;
-    obstacle = tooLong(span, machine);
+    obstacle = Shortages.ofMicrocode(span, machine);
     for (int copies = least;
         copies <= least + (overlaps ? SPARE_COPIES : 0) && copies * interval <= room(choices);
         copies++) {
@@ -178,9 +185,9 @@ final class Fitting {
     if (full != null) {
       // The values fit at every moment, but their arcs do not: leave a register over next time.
       capacities[full.number()] -= capacities[full.number()] > full.size() / 2 + 1 ? 1 : 0;
-      obstacle = overflow(full, span);
+      obstacle = Shortages.ofRegisters(span, full);
     } else if (placed != null) {
-      obstacle = scratchpadFull(span, machine);
+      obstacle = Shortages.ofScratchpad(span, machine);
     }
     return null;
   }
@@ -191,37 +198,7 @@ final class Fitting {
             .filter(each -> buses.live(each.file(), each.first()) > capacities[each.file()])
             .findFirst()
             .orElse(buses.stays().getFirst());
-    return overflow(machine.files().get(stay.file()), buses.choices.tasks.get(stay.value()).span);
-  }
-
-  private static Diagnostic overflow(RegisterFile file, Span where) {
-    return Diagnostic.error(
-            where,
-            "register-overflow",
-            file
-                + " overflows: its "
-                + file.size()
-                + " registers are too few, even with the scratchpad's help")
-        .withFix("keep fewer values at once, or describe a machine with more registers");
-  }
-
-  static Diagnostic scratchpadFull(Span where, Description machine) {
-    return Diagnostic.error(
-            where,
-            "limit",
-            "the arrays, and the values that leave the registers, need more than the scratchpad's "
-                + machine.get(Setting.SCRATCHPAD)
-                + " words")
-        .withFix("use smaller arrays, or describe a machine with a larger scratchpad");
-  }
-
-  static Diagnostic tooLong(Span where, Description machine) {
-    return Diagnostic.error(
-            where,
-            "limit",
-            "the kernel needs more than the "
-                + machine.get(Setting.MICROCODE)
-                + " instructions of the microcode store")
-        .withFix("split it, or describe a machine with a larger store");
+    return Shortages.ofRegisters(
+        buses.choices.tasks.get(stay.value()).span, machine.files().get(stay.file()));
   }
 }

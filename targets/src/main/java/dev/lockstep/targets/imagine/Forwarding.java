@@ -50,7 +50,7 @@ final class Forwarding extends Rewriter {
   }
 
   private void forward(Access place, List<Value> conditions, Value result) {
-    for (Guarded earlier : stores.getOrDefault(place.memory(), List.of())) {
+    for (Guarded earlier : candidates(place)) {
       Access written = earlier.store().place();
       List<Value> both =
           Stream.concat(conditions.stream(), earlier.conditions().stream())
@@ -68,6 +68,23 @@ final class Forwarding extends Rewriter {
               .after(get(written), get(earlier.store().value()), get(place), get(result));
       set(result, out.select(isMade, after, get(result)));
     }
+  }
+
+  /**
+   * Returns the stores that are not plainly elsewhere, from the last that surely covers a place.
+   */
+  private List<Guarded> candidates(Access place) {
+    List<Guarded> found = new ArrayList<>();
+    for (Guarded earlier : stores.getOrDefault(place.memory(), List.of()).reversed()) {
+      Access written = earlier.store().place();
+      if (!written.isApartFrom(place)) {
+        found.add(earlier);
+      }
+      if (written.isSameAs(place) && earlier.conditions().isEmpty()) {
+        break;
+      }
+    }
+    return found.reversed();
   }
 
   /** A forwarded value need not be in the range that the load had. */

@@ -65,8 +65,7 @@ final class Host {
   }
 
   private Positions at(Items.View view) {
-    return positions.computeIfAbsent(
-        view, _ -> new Positions(items.grid(), items.lanes(view, first, count)));
+    return positions.computeIfAbsent(view, _ -> new Positions(items, view, first, count));
   }
 
   EmulatedDevice.Cost run(Consumer<Traceable> listener) {
@@ -83,13 +82,8 @@ final class Host {
       List<Channel> residents = port == 0 ? image.residents : List.of();
       int[] stream = new int[(residents.size() + slots.size() * count) * clusters];
       for (int i = 0; i < residents.size(); i++) {
-        Arrays.fill(
-            stream,
-            i * clusters,
-            (i + 1) * clusters,
-            gather(
-                residents.get(i), new Positions(items.grid(), items.lanes(Items.View.PLAIN, 0, 1)))[
-                0]);
+        int word = gather(residents.get(i), new Positions(items, Items.View.PLAIN, 0, 1))[0];
+        Arrays.fill(stream, i * clusters, (i + 1) * clusters, word);
       }
       slots.forEach(
           slot -> words.put(slot.channel(), gather(slot.channel(), at(slot.channel().view))));
@@ -153,8 +147,7 @@ final class Host {
     BitSet failing = at.where(List.of());
     failing.andNot(at.where(List.of(check.holds())));
     if (!failing.isEmpty()) {
-      throw Faults.at(
-          check.span(), check.message(), items.describe(at.lanes(), failing.nextSetBit(0)));
+      throw Faults.at(check.span(), check.message(), at.describe(failing.nextSetBit(0)));
     }
   }
 
@@ -178,7 +171,7 @@ final class Host {
   }
 
   private InputException outside(Access place, Positions at, int lane) {
-    return memory.outOfBounds(place, at.of(place.offset())[lane], items.describe(at.lanes(), lane));
+    return memory.outOfBounds(place, at.of(place.offset())[lane], at.describe(lane));
   }
 
   /** Stores an output, and reports the faults that only the clusters could tell. */
@@ -189,7 +182,7 @@ final class Host {
       int lane = at.where(List.of()).stream().filter(each -> own[each] != 0).findFirst().orElse(-1);
       if (lane >= 0) {
         Channel.Complaint check = checks.get(own[lane] - 1);
-        throw Faults.at(check.span(), check.message(), items.describe(at.lanes(), lane));
+        throw Faults.at(check.span(), check.message(), at.describe(lane));
       }
     } else if (channel.content instanceof Channel.Traffic traffic
         && (channel.isOutput || traffic.flag() != null)) {

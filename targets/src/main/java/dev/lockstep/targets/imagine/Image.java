@@ -1,34 +1,21 @@
 package dev.lockstep.targets.imagine;
 
 import dev.lockstep.compiler.ir.Kernel;
-import dev.lockstep.compiler.run.Grid;
 import dev.lockstep.compiler.schedule.Budget;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Span;
-import dev.lockstep.core.Tensor;
 import dev.lockstep.imagine.Imagine;
 import dev.lockstep.imagine.asm.Assembler;
-import dev.lockstep.imagine.asm.Line;
 import dev.lockstep.imagine.asm.Listing;
 import dev.lockstep.imagine.check.Checker;
 import dev.lockstep.imagine.isa.Description;
-import dev.lockstep.imagine.isa.Opcode;
 import dev.lockstep.imagine.isa.Setting;
-import dev.lockstep.imagine.isa.Unit;
 import dev.lockstep.targets.Refusals;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A kernel that is compiled for a launch: its listing, and what the host must do around it. */
@@ -59,7 +46,7 @@ final class Image {
       work.blocks().forEach(block -> block.tasks().forEach(task -> task.isResident = false));
     }
     int firstFree = pin(isFlat);
-    Supplier<Function<Task, List<Unit>>> ports = () -> new Ports(work.blocks(), machine);
+    Ports ports = new Ports(work.blocks(), machine);
     List<Fitting> fittings =
         work.blocks().stream()
             .map(block -> new Fitting(block, machine, budget, firstFree, span, isFlat))
@@ -74,9 +61,9 @@ final class Image {
       out.block(setup);
     }
     out.residents(first);
-    loop(placed, out);
+    out.loop(work.blocks(), placed);
     if (out.instructions() > machine.get(Setting.MICROCODE)) {
-      throw new InputException(Fitting.tooLong(span, machine));
+      throw new InputException(Shortages.ofMicrocode(span, machine));
     }
     slots = out.slots();
     residents = out.residents();
@@ -86,10 +73,7 @@ final class Image {
             isFlat ? fittings.getFirst().bound() : 0,
             first.copies,
             out.instructions());
-    listing =
-        Listing.of(
-            kernel.name() + ".uc",
-            Stream.concat(heading(kernel.name()).stream(), out.lines().stream()).toList());
+    listing = out.listing(kernel.name(), work.items(), pipeline);
     loaded = checked();
   }
 
@@ -109,7 +93,7 @@ final class Image {
         area.base = (int) next;
         next += area.size;
         if (next > words) {
-          throw new InputException(Fitting.scratchpadFull(area.span, machine));
+          throw new InputException(Shortages.ofScratchpad(area.span, machine));
         }
       }
     }
@@ -123,78 +107,8 @@ final class Image {
         .collect(Collectors.toCollection(LinkedHashSet::new));
   }
 
-  private void loop(List<Placed> placed, Emission out) {
-    Placed first = placed.getFirst();
-    int port =
-        IntStream.range(0, first.choices.issued)
-            .filter(i -> first.choices.tasks.get(i).opcode == Opcode.DATA_IN)
-            .map(i -> first.way(i).unit().index())
-            .min()
-            .orElse(-1);
-    // With no stream to run out, the host puts the count in the last microcontroller register.
-    out.directive(
-        Line.Keyword.LOOP,
-        port >= 0 ? Line.Field.of("STREAM", port) : Line.Field.of("UCRF", countRegister(machine)),
-        Line.Field.of("STAGES", Emission.stages(first)));
-    int depth = 0;
-    for (int i = 0; i < placed.size(); i++) {
-      int wanted = work.blocks().get(i).depth;
-      if (wanted > depth) {
-        out.directive(Line.Keyword.LOOP, new Line.Field("WHILE", "", ""));
-      } else if (wanted < depth) {
-        out.directive(Line.Keyword.END_LOOP);
-      }
-      depth = wanted;
-      out.block(placed.get(i));
-    }
-    out.directive(Line.Keyword.END_LOOP);
-  }
-
   static int countRegister(Description machine) {
     return machine.get(Setting.CONTROLLER_REGISTERS) - 1;
-  }
-
-  private List<Line> heading(String name) {
-    List<Line> heading = new ArrayList<>();
-    Grid grid = work.items().grid();
-    heading.add(
-        new Line.Comment(
-            " "
-                + name
-                + ", for a global size of "
-                + Tensor.describe(Arrays.copyOf(grid.global(), grid.dimensions()))));
-    if (pipeline.interval() > 0) {
-      heading.add(
-          new Line.Comment(
-              " initiation interval %d, bound %d; a pass takes %d work-items"
-                  .formatted(
-                      pipeline.interval(),
-                      pipeline.bound(),
-                      pipeline.copies() * work.items().copies() * machine.clusters())));
-    }
-    heading.add(
-        new Line.Directive(
-            Line.Keyword.LOCKSTEP, List.of(Line.Field.of("VERSION", Listing.VERSION))));
-    Set<String> taken = new HashSet<>();
-    Map<Integer, List<Emission.Slot>> ports =
-        slots.stream()
-            .collect(Collectors.groupingBy(Emission.Slot::port, TreeMap::new, Collectors.toList()));
-    ports.forEach(
-        (port, users) -> {
-          String stem =
-              users.stream()
-                  .map(slot -> slot.channel().name())
-                  .distinct()
-                  .collect(Collectors.joining("+"))
-                  .replaceAll("[^\\w+]", "_");
-          heading.add(
-              new Line.Directive(
-                  Line.Keyword.STREAM,
-                  List.of(
-                      Line.Field.of("PORT", port),
-                      Line.Field.of("NAME", taken.add(stem) ? stem : stem + "." + port))));
-        });
-    return heading;
   }
 
   private Imagine checked() {

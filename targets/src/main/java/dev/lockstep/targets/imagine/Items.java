@@ -1,7 +1,9 @@
 package dev.lockstep.targets.imagine;
 
+import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.compiler.run.Grid;
 import java.util.BitSet;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -83,6 +85,11 @@ record Items(Grid grid, int clusters, boolean isTiled) {
       group /= groups;
     }
     return number < items;
+  }
+
+  /** Returns the ids of the work-item in a lane, by their leaves. */
+  ToLongFunction<Value> ids(Lanes lanes, int lane) {
+    return leaf -> grid.id(leaf, lanes.ids()[leaf.number()][lane]);
   }
 
   String describe(Lanes lanes, int lane) {

@@ -5,11 +5,10 @@ import dev.lockstep.imagine.isa.Opcode;
 import dev.lockstep.imagine.isa.Unit;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Shares the stream ports between inputs and outputs, in proportion to their words. */
-final class Ports implements Function<Task, List<Unit>> {
+final class Ports {
   private final List<Unit> inputs;
   private final List<Unit> outputs;
   private final List<Task> reads;
@@ -35,8 +34,7 @@ final class Ports implements Function<Task, List<Unit>> {
   }
 
   /** Where there are enough, each has a port of its own, so that its stream is one plain array. */
-  @Override
-  public List<Unit> apply(Task task) {
+  List<Unit> of(Task task) {
     List<Task> peers = task.hasEffect() ? writes : reads;
     List<Unit> units = task.hasEffect() ? outputs : inputs;
     return peers.size() <= units.size() ? List.of(units.get(peers.indexOf(task))) : units;

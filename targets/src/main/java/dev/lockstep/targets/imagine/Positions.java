@@ -2,7 +2,6 @@ package dev.lockstep.targets.imagine;
 
 import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.compiler.run.Evaluation;
-import dev.lockstep.compiler.run.Grid;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -14,17 +13,19 @@ import java.util.Map;
  * addresses of streams are such values.
  */
 final class Positions {
-  private final Grid grid;
+  private final Items items;
   private final Items.Lanes lanes;
   private final Map<Value, long[]> known = new HashMap<>();
 
-  Positions(Grid grid, Items.Lanes lanes) {
-    this.grid = grid;
-    this.lanes = lanes;
+  /** Takes the work-items of some iterations. */
+  Positions(Items items, Items.View view, long first, int count) {
+    this.items = items;
+    lanes = items.lanes(view, first, count);
   }
 
-  Items.Lanes lanes() {
-    return lanes;
+  /** Names the work-item in a lane. */
+  String describe(int lane) {
+    return items.describe(lanes, lane);
   }
 
   /** Returns a value for each lane. Arguments must have been replaced by constants. */
@@ -38,7 +39,7 @@ final class Positions {
     Arrays.setAll(
         all,
         lane -> {
-          evaluation.compute(leaf -> grid.id(leaf, lanes.ids()[leaf.number()][lane]));
+          evaluation.compute(items.ids(lanes, lane));
           return evaluation.of(value);
         });
     return all;

@@ -49,6 +49,7 @@ final class Selection {
   private final Map<Value, Task> tasks = new HashMap<>();
   private final List<Channel.Complaint> checks = new ArrayList<>();
   private Items.View view = Items.View.PLAIN;
+  private @Nullable Steadiness steadiness;
 
   /** The number of the first check that has failed, or 0. */
   private Task fault;
@@ -87,6 +88,7 @@ final class Selection {
 
   private void copy(Kernel kernel, int copy) {
     view = new Items.View(copy, false);
+    steadiness = new Steadiness(kernel, survey, view);
     tasks.clear();
     checks.clear();
     fault = out.constant(0);
@@ -143,8 +145,8 @@ final class Selection {
       task =
           out.atEntry(
               () ->
-                  survey
-                      .steady(value, view)
+                  requireNonNull(steadiness)
+                      .of(value)
                       .map(out::constant)
                       .orElseGet(() -> value.isLeaf() ? leaf(value) : operation(value)));
       task.isFloat |= value.type().isFloat();

@@ -10,13 +10,11 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Answers the compiler's questions about a launch, by looking at all its work-items. */
@@ -32,6 +30,8 @@ final class Survey {
 
   /** What a value depends on, from the least to the most. */
   private enum Source {
+    NOTHING,
+    LOCAL_IDS,
     IDS,
     /** A number that is not known, in a listing that is made without it. */
     ARGUMENT,
@@ -46,9 +46,12 @@ final class Survey {
     Source source = sources.get(value);
     if (source == null) {
       source =
-          value.op() == Op.RESULT
-              ? Source.DATA
-              : value.op() == Op.ARGUMENT ? Source.ARGUMENT : Source.IDS;
+          switch (value.op()) {
+            case RESULT -> Source.DATA;
+            case ARGUMENT -> Source.ARGUMENT;
+            case LOCAL_ID -> Source.LOCAL_IDS;
+            default -> value.isLeaf() && !value.isConstant() ? Source.IDS : Source.NOTHING;
+          };
       for (Value input : value.inputs()) {
         source = Collections.max(List.of(source, source(input)));
       }
@@ -60,6 +63,29 @@ final class Survey {
   /** Tells whether the host can compute a value without looking at data. */
   boolean isPositional(Value value) {
     return source(value) != Source.DATA;
+  }
+
+  /** Tells whether a value is known for each work-item, without any argument. */
+  boolean followsFromIds(Value value) {
+    return source(value).compareTo(Source.IDS) <= 0;
+  }
+
+  /**
+   * Returns a number of iterations, from the first, in which a value does all that it ever does.
+   */
+  long period(Value value) {
+    Source source = source(value);
+    boolean repeats = source == Source.LOCAL_IDS && !items.isTiled();
+    return Math.min(
+        items.iterations(),
+        source == Source.NOTHING ? 1 : repeats ? items.grid().groupItems() : Long.MAX_VALUE);
+  }
+
+  /** Returns how many iterations to look at together, from one on. */
+  int stretchFrom(long first) {
+    return (int)
+        Math.min(
+            items.iterations() - first, Math.clamp(first * 2, FIRST_ITERATIONS, MOST_ITERATIONS));
   }
 
   /** Returns the conditions that hold together exactly when one does. */
@@ -76,14 +102,11 @@ final class Survey {
 
   /** Tells whether a test of some values holds for any stretch of the work-items. */
   private boolean any(Items.View view, List<Value> values, Predicate<Positions> test) {
-    if (values.stream().anyMatch(value -> source(value) != Source.IDS)) {
+    if (!values.stream().allMatch(this::followsFromIds)) {
       return true;
     }
-    for (long first = 0, count; first < items.iterations(); first += count) {
-      count =
-          Math.min(
-              items.iterations() - first, Math.clamp(first * 2, FIRST_ITERATIONS, MOST_ITERATIONS));
-      if (test.test(new Positions(items.grid(), items.lanes(view, first, (int) count)))) {
+    for (long first = 0; first < items.iterations(); first += stretchFrom(first)) {
+      if (test.test(new Positions(items, view, first, stretchFrom(first)))) {
         return true;
       }
     }
@@ -102,36 +125,16 @@ final class Survey {
                     at -> at.where(conditions).stream().anyMatch(test.apply(at))));
   }
 
-  /** Returns each cluster's word of a value that is the same in every iteration. */
-  Optional<int[]> steady(Value value, Items.View view) {
-    if (source(value) != Source.IDS) {
-      return Optional.empty();
-    }
-    long[] first = new Positions(items.grid(), items.lanes(view, 0, 1)).of(value);
-    boolean varies =
-        !value.isConstant()
-            && any(
-                view,
-                List.of(value),
-                at -> {
-                  long[] all = at.of(value);
-                  return IntStream.range(0, all.length)
-                      .anyMatch(lane -> all[lane] != first[lane % first.length]);
-                });
-    return varies
-        ? Optional.empty()
-        : Optional.of(LongStream.of(first).mapToInt(word -> (int) word).toArray());
-  }
-
   /** Tells whether a work-item under some conditions may be outside a memory of a size. */
   boolean mayLeave(Access place, List<Value> conditions, long bytes) {
-    return anyItem(
-        conditions,
-        List.of(place.offset()),
-        at -> {
-          long[] offsets = at.of(place.offset());
-          return lane -> !place.isInside(offsets[lane], bytes);
-        });
+    return !place.offset().range().isWithin(0, place.places(bytes) - 1)
+        && anyItem(
+            conditions,
+            List.of(place.offset()),
+            at -> {
+              long[] offsets = at.of(place.offset());
+              return lane -> !place.isInside(offsets[lane], bytes);
+            });
   }
 
   /** Tells whether the two accesses of one work-item may share a byte. */

@@ -168,14 +168,20 @@ final class Tasks {
     for (Task other : earlier.reversed()) {
       if ((access.hasEffect() || other.hasEffect()) && mayMeet(access, other)) {
         access.follow(other, access.hasEffect() ? 1 : 0);
-        // All before a write at an unknown place come before that write.
-        if (other.hasEffect() && other.operands.getFirst().opcode != Opcode.CONST) {
+        // All that meets a write at an unknown place, or at this very place, comes before that
+        // write.
+        if (other.hasEffect()
+            && (other.operands.getFirst().opcode != Opcode.CONST || isSamePlace(access, other))) {
           break;
         }
       }
     }
     earlier.add(access);
     return add(access);
+  }
+
+  private static boolean isSamePlace(Task a, Task b) {
+    return a.operands.getFirst() == b.operands.getFirst() && a.offset == b.offset;
   }
 
   private boolean mayMeet(Task a, Task b) {

@@ -11,6 +11,7 @@ import dev.lockstep.compiler.ir.Space;
 import dev.lockstep.compiler.ir.Type;
 import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.compiler.pass.Rewriter;
+import dev.lockstep.compiler.pass.Sums;
 import dev.lockstep.compiler.run.Faults;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
@@ -82,13 +83,13 @@ final class Addressing extends Rewriter {
 
   /** Writes a value as a sum of products of at most two values, each times a constant. */
   private void collect(Value value, int times, Map<List<Value>, Integer> terms, int depth) {
+    Sums.forEachTerm(
+        value, times, depth, (term, factor, left) -> addTerm(term, (int) factor, terms, left));
+  }
+
+  private void addTerm(Value value, int times, Map<List<Value>, Integer> terms, int depth) {
     if (value.isConstant()) {
       terms.merge(List.of(), times * (int) value.bits(), Integer::sum);
-    } else if (depth > 0 && (value.op() == Op.ADD || value.op() == Op.SUB)) {
-      collect(value.operand(0), times, terms, depth - 1);
-      collect(value.operand(1), value.op() == Op.ADD ? times : -times, terms, depth - 1);
-    } else if (depth > 0 && value.isWithConstant(Op.MUL)) {
-      collect(value.operand(0), times * (int) value.operand(1).bits(), terms, depth - 1);
     } else if (depth > 0 && value.op() == Op.MUL) {
       Value x = value.operand(0);
       Value y = value.operand(1);

@@ -8,9 +8,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -101,31 +99,6 @@ final class Cleaning {
       steps.subList(index + 1, end).replaceAll(step -> step.renamed(p -> p == copy ? source : p));
       steps.set(index, Step.move(copy, copy, steps.get(index).span()));
     }
-  }
-
-  /**
-   * Takes steps out of the block after a branch, for its delay slots. They run either way, so each
-   * is the only one to write its register, and does nothing else.
-   */
-  static List<Step> harmless(List<Step> steps, int wanted, int[] writers) {
-    List<Step> taken = new ArrayList<>();
-    Set<Place> late = new HashSet<>();
-    for (Iterator<Step> rest = steps.iterator(); rest.hasNext() && taken.size() < wanted; ) {
-      Step step = rest.next();
-      boolean isPlain =
-          step.kind() == Step.Kind.OPERATION
-              && !step.isConditional()
-              && step.target().isVirtual()
-              && writers[step.target().number] == 1;
-      if (isPlain
-          && step.sources().stream()
-              .allMatch(source -> source.isValue() && !late.contains(source))) {
-        taken.add(step);
-        rest.remove();
-      }
-      late.add(step.target());
-    }
-    return taken;
   }
 
   /** Gives both ends of a move one register if their lives do not overlap, the busiest first. */

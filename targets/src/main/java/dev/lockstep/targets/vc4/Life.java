@@ -30,76 +30,70 @@ final class Life {
   static Life[] of(Code code) {
     Life[] lives = new Life[code.registers()];
     Arrays.setAll(lives, Life::new);
-    BitSet[] leaving = leaving(code);
+    Liveness liveness = new Liveness(code);
     int[] ends = new int[lives.length];
+    // A register that only passes through a row of blocks costs nothing until that row ends.
+    int[] passingSince = new int[lives.length];
+    BitSet passing = new BitSet();
     int start = 0;
     for (Block block : code.blocks) {
-      List<Step> steps = code.steps(block);
-      int end = start + 2 * steps.size() + 2;
-      BitSet live = leaving[block.number];
-      live.stream().forEach(register -> ends[register] = end);
-      for (int i = steps.size() - 1; i >= 0; i--) {
-        Step step = steps.get(i);
-        int writes = start + 2 * i + 2;
-        int target = step.target().number;
-        if (step.target().isVirtual()) {
-          lives[target].uses.add(new Use(step, block.weight));
-          ends[target] = live.get(target) ? ends[target] : writes + 1;
-          live.set(target, step.isConditional());
-          if (!step.isConditional()) {
-            lives[target].add(writes, ends[target]);
-          }
-        }
-        for (Place source : step.sources()) {
-          if (source.isVirtual()) {
-            lives[source.number].uses.add(new Use(step, block.weight));
-            ends[source.number] = live.get(source.number) ? ends[source.number] : writes;
-            live.set(source.number);
-          }
+      BitSet through = liveness.leaving(block);
+      BitSet named = new BitSet();
+      for (Step step : code.steps(block)) {
+        step.forEachVirtual(
+            register -> {
+              if (through.get(register)) {
+                named.set(register);
+              }
+            });
+      }
+      through.andNot(named);
+      passing.xor(through);
+      for (int register = passing.nextSetBit(0);
+          register >= 0;
+          register = passing.nextSetBit(register + 1)) {
+        if (through.get(register)) {
+          passingSince[register] = start;
+        } else {
+          lives[register].add(passingSince[register], start);
         }
       }
-      int first = start;
-      live.stream().forEach(register -> lives[register].add(first, ends[register]));
-      start = end;
+      passing = through;
+      start = trace(code.steps(block), block.weight, start, named, lives, ends);
     }
     return lives;
   }
 
-  /** Returns the registers that are live at the end of each block. */
-  private static BitSet[] leaving(Code code) {
-    int count = code.blocks.size();
-    BitSet[] entering = new BitSet[count];
-    BitSet[] written = new BitSet[count];
-    BitSet[] leaving = new BitSet[count];
-    for (Block block : code.blocks) {
-      BitSet read = new BitSet();
-      BitSet own = new BitSet();
-      for (Step step : code.steps(block)) {
-        for (Place source : step.sources()) {
-          if (source.isVirtual() && !own.get(source.number)) {
-            read.set(source.number);
-          }
-        }
-        if (step.target().isVirtual() && !own.get(step.target().number)) {
-          (step.isConditional() ? read : own).set(step.target().number);
+  /**
+   * Follows a block backwards from the registers that are live at its end, and returns that end.
+   */
+  private static int trace(
+      List<Step> steps, double weight, int start, BitSet live, Life[] lives, int[] ends) {
+    int end = start + 2 * steps.size() + 2;
+    live.stream().forEach(register -> ends[register] = end);
+    for (int i = steps.size() - 1; i >= 0; i--) {
+      Step step = steps.get(i);
+      Use use = new Use(step, weight);
+      int writes = start + 2 * i + 2;
+      int target = step.target().number;
+      if (step.target().isVirtual()) {
+        lives[target].uses.add(use);
+        ends[target] = live.get(target) ? ends[target] : writes + 1;
+        live.set(target, step.isConditional());
+        if (!step.isConditional()) {
+          lives[target].add(writes, ends[target]);
         }
       }
-      entering[block.number] = read;
-      written[block.number] = own;
-      leaving[block.number] = new BitSet();
-    }
-    for (boolean changed = true; changed; ) {
-      changed = false;
-      for (Block block : code.blocks.reversed()) {
-        block.successors().forEach(next -> leaving[block.number].or(entering[next.number]));
-        BitSet passing = (BitSet) leaving[block.number].clone();
-        passing.andNot(written[block.number]);
-        passing.andNot(entering[block.number]);
-        entering[block.number].or(passing);
-        changed |= !passing.isEmpty();
+      for (Place source : step.sources()) {
+        if (source.isVirtual()) {
+          lives[source.number].uses.add(use);
+          ends[source.number] = live.get(source.number) ? ends[source.number] : writes;
+          live.set(source.number);
+        }
       }
     }
-    return leaving;
+    live.stream().forEach(register -> lives[register].add(start, ends[register]));
+    return end;
   }
 
   private void add(int start, int end) {

@@ -166,11 +166,7 @@ final class Masking extends Rewriter {
 
   /** Turns the vector all the way round, and each lane takes its word as that comes by. */
   private Value shuffled(Node.Shuffle shuffle) {
-    Value sender =
-        out.apply(
-            Op.OR,
-            out.apply(Op.AND, heldLane(), -Node.Shuffle.LANES),
-            out.apply(Op.AND, get(shuffle.lane()), Node.Shuffle.LANES - 1));
+    Value sender = Node.Shuffle.sender(out, heldLane(), get(shuffle.lane()));
     Value distance =
         out.apply(Op.AND, out.apply(Op.SUB, sender, Transfers.lane(out)), Chip.LANES - 1);
     Value turned = get(shuffle.value());

@@ -5,6 +5,7 @@ import dev.lockstep.vc4.isa.AluOp;
 import dev.lockstep.vc4.isa.Condition;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntConsumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +64,18 @@ record Step(
     List<Place> others = new ArrayList<>(sources);
     others.replaceAll(renaming);
     return new Step(kind, op, renaming.apply(target), others, number, condition, setsFlags, span);
+  }
+
+  /** Visits the numbers of the virtual registers that it reads or writes. */
+  void forEachVirtual(IntConsumer visitor) {
+    for (Place source : sources) {
+      if (source.isVirtual()) {
+        visitor.accept(source.number);
+      }
+    }
+    if (target.isVirtual()) {
+      visitor.accept(target.number);
+    }
   }
 
   boolean isConditional() {

@@ -12,9 +12,11 @@ import dev.lockstep.core.Traceable;
 import dev.lockstep.imagine.Imagine;
 import dev.lockstep.imagine.isa.Description;
 import dev.lockstep.targets.Device;
+import dev.lockstep.targets.Foreknown;
 import dev.lockstep.targets.cpu.CpuDevice;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -77,6 +79,8 @@ class ImagineDeviceTest {
           """
           a[i] = -b[i] * 99; a[i] += ((global short *)a)[2 * i + i % 2];                   | adders 3
           a[i] = 7;                                                                        | streams 2
+          a[i] = b[(b[i] & 3) + i / 2];                                                    | adders 3
+          a[(b[i] % 3 ? i : 0) + (b[i] > 50 ? 1 : 0)] = b[i] % 3 ? b[i] : 0;               | adders 3
           if (i < 0) a[i] = 7;                                                             | clusters 1
           if (b[i] == 99) a[i] = b[i + 999];                                               | clusters 64
           int n = 0; for (int x = b[i] + 1; x != 1; n++) x = x & 1 ? 3 * x + 1 : x / 2; a[i] = n; | clusters 7
@@ -93,6 +97,22 @@ class ImagineDeviceTest {
       cpu.build(Program.compile(HEAD + body + "}"), null).launch(Grid.of(b.length), expected, b);
     }
     assertThat(found).isEqualTo(expected);
+  }
+
+  @Test
+  void aShuffleOfAHugeLaunchIsCompiledFromOneWorkGroup() {
+    ImagineKernel kernel =
+        build("", "a[i] = sub_group_shuffle(b[i], get_sub_group_local_id() ^ 1);");
+    assertThat(kernel.listing(new Foreknown(Grid.of(1 << 29, 1 << 20), Map.of())))
+        .contains("COMMUCPERM");
+  }
+
+  @Test
+  void aValueThatChangesOnlyInALateIterationIsAStream() {
+    int[] a = new int[5000];
+    build("", "a[i] = (i & 7) * b[0] + i / 4999;").launch(Grid.of(a.length), a, new int[] {2});
+    assertThat(a)
+        .isEqualTo(IntStream.range(0, a.length).map(i -> (i & 7) * 2 + i / 4999).toArray());
   }
 
   @Test
