@@ -14,6 +14,27 @@ int after_nested_return(int x, int *steps) {
   return 2;
 }
 
+#define STEP(n) r += n; if (n % 7 == 0) return -r; if (n % 11 == 0) goto late; if (n % 3 == 0) break;
+#define CASE(n) case n: STEP(n)
+#define TEN(t) CASE(t##0) CASE(t##1) CASE(t##2) CASE(t##3) CASE(t##4) CASE(t##5) CASE(t##6) CASE(t##7) CASE(t##8) CASE(t##9)
+
+// So many cases are lowered in halves.
+int long_switch(int x) {
+  int r = 0;
+  switch (x) { TEN(1) TEN(2) TEN(3) TEN(4) default: TEN(5) TEN(6) TEN(7) TEN(8) }
+  r *= 2;
+late:
+  return r;
+}
+
+int long_switch_as_loop(int x) {
+  int r = 0;
+  for (int n = x < 10 || x > 89 ? 50 : x; n < 90; n++) { STEP(n) }
+  r *= 2;
+late:
+  return r;
+}
+
 int fall_through(int x) {
   int r = 0;
   switch (x) {
@@ -94,5 +115,6 @@ TEST {
   IS(7, ({ int i, j; for (i = 0; i < 9; i++) for (j = 0; j < 9; j++) if (i * j == I(12) && i > 2) goto out; out:; i + j; }));
   IS(2, ({ int r = 0; switch (AS(long, 1L << 40)) { case 0: r = 1; break; case 1L << 40: r = 2; } r; }));
   IS(0, ({ int r = 0; switch (AS(uchar, 255)) { case -1: r = 1; } r; }));
+  IS(99, ({ int same = 0; for (int x = I(0); x < 99; x++) same += long_switch(x) == long_switch_as_loop(x); same; }));
   IS(3, ({ int r = 0; _Pragma("unroll") for (int i = 0; i < 8; i++) { if (i == I(3)) break; r++; } r; }));
 }

@@ -7,6 +7,7 @@ import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 import dev.lockstep.compiler.ir.Arithmetic;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.ir.Node;
+import dev.lockstep.compiler.pass.Optimizer;
 import dev.lockstep.core.InputException;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -114,14 +115,11 @@ class LimitsTest {
                 + series(60, "void f@() { f^(); f^(); }")
                 + kernel("f60();"),
             "steps"),
-        argumentSet(
-            "cases",
-            kernel("switch (n) {" + series(5000, "case @: out[@] = 1; break;") + "}"),
-            "steps"),
+        argumentSet("a long file", kernel("n++;".repeat(1_500_000)), "more than 4194304 tokens"),
         argumentSet(
             "labels",
             kernel(series(5000, "if (n == @) goto L@;") + series(5000, "L@: n++;")),
-            "steps"));
+            "with its calls inlined"));
   }
 
   @ParameterizedTest(name = "{argumentSetName}")
@@ -147,10 +145,21 @@ class LimitsTest {
                 .valueCount())
         .isGreaterThan(15_000);
     assertThat(
-            lowered(kernel("switch (n) {" + series(1000, "case @: out[@] = 1; break;") + "}"))
+            lowered(kernel("switch (n) {" + series(10_000, "case @: out[@] = 1; break;") + "}"))
                 .body()
                 .all())
-        .filteredOn(Node.If.class::isInstance)
-        .hasSize(1000);
+        .filteredOn(Node.Store.class::isInstance)
+        .hasSizeGreaterThanOrEqualTo(10_000);
+  }
+
+  @Test
+  void aRequestToUnrollNeverMakesAKernelTooLarge() {
+    String loops = series(3, "\n#pragma unroll\nfor (int i@ = 0; i@ < 100; i@++)");
+    Kernel kernel =
+        new Optimizer(Arithmetic.IEEE, 0, 0)
+            .simplify(lowered(kernel(loops + " out[i1 + i2] += out[n + i3];")));
+    assertThat(kernel.body().all())
+        .hasSizeGreaterThan(10_000)
+        .hasAtLeastOneElementOfType(Node.Loop.class);
   }
 }

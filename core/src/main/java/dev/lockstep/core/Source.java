@@ -7,6 +7,8 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** A named text, split into lines that are numbered from 1. */
 public final class Source {
@@ -14,6 +16,7 @@ public final class Source {
   public static final int MAX_BYTES = 256 << 20;
 
   private static final int TYPICAL_LINE = 32;
+  private static final int LONG_LINE = 1024;
   private static final String BYTE_ORDER_MARK = "\uFEFF";
 
   private final String name;
@@ -23,6 +26,9 @@ public final class Source {
    * Where each line begins, and where one more would. A string for each would slow the collector.
    */
   private final int[] starts;
+
+  /** Each span holds its line, and a generated line may have thousands of them. */
+  private final Map<Integer, String> longLines = new ConcurrentHashMap<>();
 
   private Source(String name, String text) {
     this.name = name;
@@ -108,6 +114,12 @@ public final class Source {
 
   /** Returns a line without its line end. */
   public String line(int number) {
+    return starts[number] - starts[number - 1] < LONG_LINE
+        ? cut(number)
+        : longLines.computeIfAbsent(number, this::cut);
+  }
+
+  private String cut(int number) {
     return text.substring(starts[number - 1], starts[number] - 1);
   }
 

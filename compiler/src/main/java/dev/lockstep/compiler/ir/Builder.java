@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Builder {
   /** The most values in a kernel. */
-  public static final int MAX_VALUES = 1 << 20;
+  public static final int MAX_VALUES = 1 << 19;
 
   /** Ids and sizes of work-items are below this. */
   public static final int MAX_EXTENT = 1 << 30;

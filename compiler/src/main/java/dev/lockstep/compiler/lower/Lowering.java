@@ -27,11 +27,14 @@ import dev.lockstep.core.InputException;
 import dev.lockstep.core.Span;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,6 +66,7 @@ public final class Lowering {
 
   private final Deque<Frame> frames = new ArrayDeque<>(List.of(new Frame(null, null)));
 
+  private final Set<Routine> open = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Map<Space, Integer> used = new EnumMap<>(Space.class);
   private final Span origin;
   private final boolean isConstant;
@@ -203,6 +207,7 @@ public final class Lowering {
     new StatementLowering(this).block(body.block());
     List<Value> result = expressions.parts(new Expr.Name(body.result(), at));
     frames.pop();
+    open.remove(routine);
     if (routine.isBuiltIn() && result.size() == 1) {
       result
           .getFirst()
@@ -215,7 +220,7 @@ public final class Lowering {
     if (frames.size() > MAX_CALL_DEPTH) {
       throw at.error("limit", "calls are nested more than " + MAX_CALL_DEPTH + " deep");
     }
-    if (frames.stream().noneMatch(frame -> frame.routine() == routine)) {
+    if (open.add(routine)) {
       return;
     }
     Diagnostic error =

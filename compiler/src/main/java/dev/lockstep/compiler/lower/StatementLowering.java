@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * is truth values that are mostly constant, code without jumps pays nothing.
  */
 final class StatementLowering {
+  /** Every statement costs as much as there are labels pending, so more are halved first. */
+  private static final int FEW_LABELS = 32;
+
   private final Lowering lowering;
   private final Builder out;
   private final Labels labels = new Labels();
@@ -68,6 +72,11 @@ final class StatementLowering {
     for (int i = 0; i < statements.size(); ) {
       Stmt statement = statements.get(i);
       int end = i + 1;
+      if (statement instanceof Stmt.Mark
+          && pending.size() > FEW_LABELS
+          && inHalves(statements.subList(i, statements.size()))) {
+        return;
+      }
       if (statement instanceof Stmt.Mark(Stmt.Label label)) {
         Value arrived = Objects.requireNonNullElse(pending.remove(label), out.truth(false));
         running = pending.isEmpty() ? out.truth(true) : out.apply(Op.OR, running, arrived);
@@ -83,6 +92,31 @@ final class StatementLowering {
       }
       i = end;
     }
+  }
+
+  /** Lowers statements with many labels, such as a long switch, as two that each have half. */
+  private boolean inHalves(List<Stmt> statements) {
+    lowering.spend(statements.size());
+    int[] marks =
+        IntStream.range(0, statements.size())
+            .filter(i -> statements.get(i) instanceof Stmt.Mark)
+            .toArray();
+    if (marks.length <= FEW_LABELS) {
+      return false;
+    }
+    int middle = marks[marks.length / 2];
+    for (List<Stmt> half :
+        List.of(statements.subList(0, middle), statements.subList(middle, statements.size()))) {
+      Set<Stmt.Label> inside = new LinkedHashSet<>();
+      for (Stmt statement : half) {
+        inside.addAll(
+            statement instanceof Stmt.Mark(Stmt.Label label)
+                ? Set.of(label)
+                : labels.marks(statement));
+      }
+      guard(inside, () -> sequence(half));
+    }
+    return true;
   }
 
   private boolean isPlain(Stmt statement) {

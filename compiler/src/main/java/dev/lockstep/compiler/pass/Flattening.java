@@ -23,7 +23,7 @@ public class Flattening extends Rewriter {
   /** The most turns of one loop that are written out. */
   public static final int MOST_TURNS = 4096;
 
-  private static final int MOST_VALUES = Builder.MAX_VALUES / 8;
+  private static final int MOST_VALUES = Builder.MAX_VALUES / 4;
 
   /** Holds for the work-items that reach the node at hand. */
   private Value guard;

@@ -20,6 +20,9 @@ final class Unrolling extends Rewriter {
 
   private static final int MOST_ON_REQUEST = 1 << 14;
 
+  /** A request is only a hint, and must not take a kernel past the limit on its size. */
+  private static final int LARGEST_FOR_REQUESTS = 1 << 16;
+
   private final int budget;
   private boolean changed;
 
@@ -57,7 +60,9 @@ final class Unrolling extends Rewriter {
       return 1;
     }
     if (loop.unroll() > 0) {
-      return Math.min(loop.unroll(), MOST_ON_REQUEST / size);
+      return out.size() > LARGEST_FOR_REQUESTS
+          ? 1
+          : Math.min(loop.unroll(), MOST_ON_REQUEST / size);
     }
     boolean indexesPrivate =
         nodes.stream()

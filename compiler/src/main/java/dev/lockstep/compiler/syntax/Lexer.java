@@ -19,6 +19,11 @@ public final class Lexer {
   private static final String SECOND_CHARACTERS = "<>=.+-&|#";
 
   private final Source source;
+
+  /** Whether the tokens are kept, or only counted. */
+  private final boolean keeps;
+
+  private int count;
   private final List<List<Token>> lines = new ArrayList<>();
   private List<Token> tokens = new ArrayList<>();
   private @Nullable Token openComment;
@@ -30,21 +35,29 @@ public final class Lexer {
   private int firstLine;
   private int part;
 
-  private Lexer(Source source) {
+  private Lexer(Source source, boolean keeps) {
     this.source = source;
+    this.keeps = keeps;
   }
 
   /** Returns the lines that have tokens. */
   public static List<List<Token>> lines(Source source) {
-    Lexer lexer = new Lexer(source);
-    for (int line = 1; line <= source.lineCount(); line += lexer.starts.size()) {
-      lexer.join(line);
-      lexer.split();
+    // Too many tokens would fill the heap before the limit stopped them.
+    if (source.text().length() > Macros.MAX_TOKENS) {
+      new Lexer(source, false).all();
     }
-    if (lexer.openComment != null) {
-      throw lexer.openComment.error("syntax", "unterminated /* comment");
+    return new Lexer(source, true).all();
+  }
+
+  private List<List<Token>> all() {
+    for (int line = 1; line <= source.lineCount(); line += starts.size()) {
+      join(line);
+      split();
     }
-    return lexer.lines;
+    if (openComment != null) {
+      throw openComment.error("syntax", "unterminated /* comment");
+    }
+    return lines;
   }
 
   private void join(int line) {
@@ -78,8 +91,12 @@ public final class Lexer {
         openComment = token(Token.Kind.STRAY, at, at + 2, true);
         at += 2;
       } else {
-        tokens.add(read(at, spaced));
-        at += tokens.getLast().text().length();
+        Token token = read(at, spaced);
+        Macros.checkCount(++count, token);
+        if (keeps) {
+          tokens.add(token);
+        }
+        at += token.text().length();
         spaced = false;
         continue;
       }

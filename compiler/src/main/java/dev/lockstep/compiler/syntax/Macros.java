@@ -45,7 +45,11 @@ final class Macros {
 
   void spend(int tokens, Token at) {
     spent += tokens;
-    if (spent > MAX_TOKENS) {
+    checkCount(spent, at);
+  }
+
+  static void checkCount(int tokens, Token at) {
+    if (tokens > MAX_TOKENS) {
       throw at.error(
           "limit", "the program has more than " + MAX_TOKENS + " tokens, with its macros expanded");
     }

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 public final class Preprocessor {
   private static final int MAX_INCLUDE_DEPTH = 200;
 
+  /** Opening a file takes as long as reading this many. */
+  private static final int TOKENS_OF_AN_INCLUDE = 256;
+
   private final List<Path> includePath;
   private final Predicate<List<Token>> isTrue;
   private final Macros macros;
@@ -228,6 +231,7 @@ public final class Preprocessor {
     }
     String name = written.substring(1, written.length() - 1);
     Token at = rest.getFirst();
+    macros.spend(TOKENS_OF_AN_INCLUDE, at);
     Path file =
         Stream.concat(
                 Stream.of(Path.of(at.source().name()).resolveSibling(name)),
