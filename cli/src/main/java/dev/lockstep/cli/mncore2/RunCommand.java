@@ -7,7 +7,13 @@ import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.UsageException;
 import dev.lockstep.cli.Values;
 import dev.lockstep.cli.machine.RunReport;
+import dev.lockstep.core.Diagnostic;
+import dev.lockstep.core.Diagnostics;
+import dev.lockstep.core.InputException;
+import dev.lockstep.core.Source;
 import dev.lockstep.mncore2.MnCore2;
+import dev.lockstep.mncore2.asm.AsmReader;
+import dev.lockstep.mncore2.check.HazardChecker;
 import dev.lockstep.mncore2.isa.Program;
 import dev.lockstep.mncore2.tensor.Placement;
 import java.io.IOException;
@@ -60,7 +66,7 @@ final class RunCommand implements Command {
     saves.forEach(save -> report.reserveArray(save.file().toString()));
     List<Placement> saved = saves.stream().map(save -> PlacedArray.placement(save, null)).toList();
     List<Program> programs =
-        line.getArgList().stream().map(terminal::read).map(MnCore2::program).toList();
+        line.getArgList().stream().map(file -> checked(terminal.read(file), report)).toList();
     PlacedArray.read(line, LOAD).forEach(load -> chip.load(load.placement(), load.array()));
 
     String dump = Values.file(line, DUMP);
@@ -78,6 +84,21 @@ final class RunCommand implements Command {
         () -> "",
         json -> json.with("dump", kept.toString().lines().toList()));
     return true;
+  }
+
+  /**
+   * Warns of hazards in machine words, which the assembler has not seen and the emulator forgives.
+   */
+  private static Program checked(Source source, RunReport report) {
+    Program program = MnCore2.program(source);
+    if (AsmReader.reads(source)) {
+      try {
+        HazardChecker.check(program, new Diagnostics());
+      } catch (InputException hazards) {
+        report.warn(hazards.diagnostics().stream().map(Diagnostic::asWarning).toList());
+      }
+    }
+    return program;
   }
 
   static void run(MnCore2 chip, List<Program> programs, Writer dump) throws IOException {

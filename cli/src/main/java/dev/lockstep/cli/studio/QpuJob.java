@@ -3,11 +3,11 @@ package dev.lockstep.cli.studio;
 import dev.lockstep.cli.Flags;
 import dev.lockstep.cli.Values;
 import dev.lockstep.cli.vc4.Launch;
+import dev.lockstep.cli.vc4.Signals;
 import dev.lockstep.core.RawArray;
 import dev.lockstep.core.Scalar;
 import dev.lockstep.core.Span;
 import dev.lockstep.core.Tensor;
-import dev.lockstep.core.TensorFile;
 import dev.lockstep.studio.debug.Build;
 import dev.lockstep.studio.vc4.Vc4Builds;
 import dev.lockstep.studio.web.Toolchain;
@@ -85,7 +85,7 @@ final class QpuJob {
   /** Without a file the signal is one period of a cosine, whose spectrum is easy to judge. */
   private static RawArray signal(String given, Toolchain.Job job) {
     if (!given.matches("[0-9]{1,7}")) {
-      return TensorFile.readNpy(job.finder().apply(Path.of(given)));
+      return Signals.read(job.finder().apply(Path.of(given)));
     }
     int points = Integer.parseInt(given);
     return RawArray.of(

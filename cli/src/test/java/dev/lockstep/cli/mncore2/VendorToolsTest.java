@@ -35,6 +35,7 @@ class VendorToolsTest {
     assertThat(warned.err()).contains("2:1: warning: GRF0");
     assertThat(Run.of(warned.out(), "assemble3", "--input-type", "asm").err())
         .contains("2:1: error: GRF0");
+    assertThat(Run.of(warned.out(), "run", "-").err()).contains("2:1: warning: GRF0");
     assertThat(Run.of("lpassa $lbf $ln0", "assemble3").status()).isEqualTo(1);
     assertThat(Run.of("lpassa $lbf $ln0", "assemble3", "--ignore-contextual-error").status())
         .isZero();

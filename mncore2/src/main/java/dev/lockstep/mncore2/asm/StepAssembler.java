@@ -1,5 +1,8 @@
 package dev.lockstep.mncore2.asm;
 
+import dev.lockstep.mncore2.tensor.Layout;
+
+
 import dev.lockstep.core.BitField;
 import dev.lockstep.core.Cursor;
 import dev.lockstep.core.Diagnostic;
@@ -39,7 +42,7 @@ final class StepAssembler {
   void maskStatement(Cursor in) {
     boolean doubleWidth = OperandParser.width(in) == Chip.BUS_WORDS;
     int targets = 0;
-    for (int index; (index = "rstmnk".indexOf(in.peek())) >= 0; in.next()) {
+    for (int index; (index = StepText.MASK_LETTERS.indexOf(in.peek())) >= 0; in.next()) {
       targets |= PeFields.maskTarget(Memory.values()[index]);
     }
     in.expectBreak("a mask statement, whose letters are r, s, t, m, n and k");

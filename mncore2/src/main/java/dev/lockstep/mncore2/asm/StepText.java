@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Spells one PE word as a line of VSM. */
 final class StepText {
-  private static final String MASK_LETTERS = "rstmnk";
+  /** The letters of a mask statement, in the order of {@link Memory}. */
+  static final String MASK_LETTERS = "rstmnk";
 
   private final PeWord word;
   private final Step step;

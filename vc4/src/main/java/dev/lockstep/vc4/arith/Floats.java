@@ -102,6 +102,12 @@ public final class Floats {
     return (value >= -0x1p31f && value < 0x1p31f) ? (int) value : 0;
   }
 
+  /** The exponent is split off so that a power of two has a whole logarithm. */
+  public static double log2(double x) {
+    int exponent = Math.getExponent(x);
+    return exponent + StrictMath.log(Math.scalb(x, -exponent)) / StrictMath.log(2);
+  }
+
   /** Returns the value that an operand stands for. */
   static double value(int x) {
     return Float.intBitsToFloat(clean(x));

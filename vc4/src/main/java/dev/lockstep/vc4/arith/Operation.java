@@ -76,18 +76,12 @@ public record Operation(String name, IntBinaryOperator result, @Nullable IntBina
       case 1 -> new Operation("rsqrt", (x, _) -> Floats.truncate(1 / Math.sqrt(magnitude(x))));
       case 2 ->
           new Operation("exp2", (x, _) -> Floats.truncate(StrictMath.pow(2, Floats.value(x))));
-      default -> new Operation("log2", (x, _) -> Floats.truncate(log2(magnitude(x))));
+      default -> new Operation("log2", (x, _) -> Floats.truncate(Floats.log2(magnitude(x))));
     };
   }
 
   private static double magnitude(int x) {
     return Floats.value(Floats.abs(x));
-  }
-
-  /** The exponent is split off so that a power of two has a whole logarithm. */
-  private static double log2(double x) {
-    int exponent = Math.getExponent(x);
-    return exponent + StrictMath.log(Math.scalb(x, -exponent)) / StrictMath.log(2);
   }
 
   private static Operation carryIfPositive(String name, IntBinaryOperator result) {

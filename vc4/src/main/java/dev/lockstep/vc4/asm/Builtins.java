@@ -1,6 +1,7 @@
 package dev.lockstep.vc4.asm;
 
 import dev.lockstep.core.Span;
+import dev.lockstep.vc4.arith.Floats;
 import dev.lockstep.vc4.asm.Value.Int;
 import dev.lockstep.vc4.asm.Value.Label;
 import dev.lockstep.vc4.asm.Value.Load;
@@ -62,10 +63,7 @@ final class Builtins {
       case "exp2" -> StrictMath.pow(2, x);
       case "exp10" -> StrictMath.pow(10, x);
       case "log" -> StrictMath.log(x);
-      // The exponent is split off so that powers of two come out exact.
-      case "log2" ->
-          Math.getExponent(x)
-              + StrictMath.log(Math.scalb(x, -Math.getExponent(x))) / StrictMath.log(2);
+      case "log2" -> Floats.log2(x);
       case "log10" -> StrictMath.log10(x);
       case "sin" -> StrictMath.sin(x);
       case "cos" -> StrictMath.cos(x);

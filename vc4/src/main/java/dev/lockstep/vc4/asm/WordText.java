@@ -91,7 +91,7 @@ final class WordText {
     } else if (mode != LoadMode.WORD) {
       boolean signed = mode == LoadMode.SIGNED_LANES;
       name = !names(OPERATIONS) ? name : signed ? "ldipes" : "ldipeu";
-      value = lanes(bits, signed);
+      value = lanes(bits, mode);
     }
     String add = name + suffixes(Unit.ADD) + " " + target(Unit.ADD) + ", " + value;
     if (Field.MUL_WRITE.get(word) == Address.NOTHING) {
@@ -102,11 +102,10 @@ final class WordText {
         + ("; " + name + suffixes(Unit.MUL) + " " + target(Unit.MUL) + ", " + value);
   }
 
-  private static String lanes(int bits, boolean signed) {
+  private static String lanes(int bits, LoadMode mode) {
     StringJoiner lanes = new StringJoiner(",", "[", "]");
     for (int lane = 0; lane < Chip.LANES; lane++) {
-      int high = (bits >> (lane + Chip.LANES)) & 1;
-      lanes.add(Integer.toString(((bits >> lane) & 1) + (signed ? -2 : 2) * high));
+      lanes.add(Integer.toString(mode.lane(bits, lane)));
     }
     return lanes.toString();
   }

@@ -86,13 +86,7 @@ final class Decoder {
     }
     int bits = Field.IMMEDIATE.get(word);
     int[] vector = new int[LANES];
-    switch (mode) {
-      case WORD, SEMAPHORE -> Arrays.fill(vector, bits);
-      case SIGNED_LANES, UNSIGNED_LANES -> {
-        int weight = mode == LoadMode.SIGNED_LANES ? -2 : 2;
-        Arrays.setAll(vector, i -> ((bits >>> i) & 1) + weight * ((bits >>> (LANES + i)) & 1));
-      }
-    }
+    Arrays.setAll(vector, lane -> mode.lane(bits, lane));
     if (mode == LoadMode.SEMAPHORE) {
       int number = Field.SEMAPHORE.get(word);
       boolean acquires = Field.SEMAPHORE_ACQUIRE.isSet(word);

@@ -28,4 +28,14 @@ public enum LoadMode {
   public int code() {
     return code;
   }
+
+  /** Returns what a lane gets from the low word. */
+  public int lane(int bits, int lane) {
+    int high = (bits >>> (Chip.LANES + lane)) & 1;
+    return switch (this) {
+      case WORD, SEMAPHORE -> bits;
+      case SIGNED_LANES -> ((bits >>> lane) & 1) - 2 * high;
+      case UNSIGNED_LANES -> ((bits >>> lane) & 1) + 2 * high;
+    };
+  }
 }
