@@ -58,8 +58,7 @@ final class Code {
 
   /** Returns the block at an address, with some delay slots due. */
   Block block(int address, int due) {
-    // A subroutine is often entered both with and without delay slots due.
-    int hash = (address / INSTRUCTION_BYTES + due * (recent.length / 4 + 1)) & (recent.length - 1);
+    int hash = (address / INSTRUCTION_BYTES) & (recent.length - 1);
     Block block = recent[hash];
     if (block == null || block.address != address || block.dueAtEntry != due) {
       block =
