@@ -1,8 +1,5 @@
 package dev.lockstep.mncore2.asm;
 
-import dev.lockstep.mncore2.tensor.Layout;
-
-
 import dev.lockstep.core.BitField;
 import dev.lockstep.core.Cursor;
 import dev.lockstep.core.Diagnostic;
