@@ -10,7 +10,6 @@ import dev.lockstep.compiler.schedule.Budget;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Scalar;
-import dev.lockstep.core.Tensor;
 import dev.lockstep.mncore2.judge.Testcase;
 import dev.lockstep.mncore2.tensor.ElementType;
 import dev.lockstep.mncore2.tensor.Placement;
@@ -70,17 +69,17 @@ public final class MnCore2Compiler {
     match(signature, Parameter.Kind.INPUT, inputs);
     match(signature, Parameter.Kind.OUTPUT, outputs);
     requireNumbers(signature, known);
-    Placement first = outputs.getFirst();
+
     Grid grid =
-        Objects.requireNonNullElse(
-                known.grid(), Grid.of(Tensor.size(first.layout().shape(), first.span())))
+        Objects.requireNonNullElse(known.grid(), Grid.of(Extents.elements(outputs.getFirst())))
             .requiredBy(signature)
             .withDefaultLocal();
     return Program.deeply(
         () -> {
           Kernel kernel =
               Preparation.specialised(
-                  Preparation.simplified(lowered), new Foreknown(grid, known.numbers()));
+                  new Foreknown(grid, known.numbers())
+                      .appliedTo(Preparation.simplified(lowered), MnCore2Arithmetic.INSTANCE));
           return compile(
               new Problem(kernel, grid, inputs, outputs, tensors.tolerances(), contest, budget));
         });
@@ -90,7 +89,7 @@ public final class MnCore2Compiler {
    * Compiles with the back end that suits the kernel. A loop that reads a tensor is most likely a
    * reduction, which the element-wise back end could only write out.
    */
-  public static Packed compile(Problem problem) {
+  private static Packed compile(Problem problem) {
     InputException refusal = null;
     if (readsInLoop(problem)) {
       try {
@@ -101,7 +100,7 @@ public final class MnCore2Compiler {
     }
     try {
       Packed packed = ElementWise.compile(problem);
-      boolean searches = problem.budget().tries() > 0;
+      boolean searches = !problem.budget().isQuick();
       return (refusal == null && searches) ? ChipCompiler.improve(problem, packed) : packed;
     } catch (NotElementWise reason) {
       if (refusal != null) {

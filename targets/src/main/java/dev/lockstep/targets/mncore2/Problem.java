@@ -37,6 +37,19 @@ public record Problem(
     return tolerances.get(position(Parameter.Kind.OUTPUT, memory));
   }
 
+  /** Tells whether an output shares addresses with any input. */
+  public boolean liesOverInput(Placement output) {
+    return inputs.stream()
+        .anyMatch(
+            input ->
+                input.memory() == output.memory()
+                    && Extents.meets(input, output.address(), Extents.end(output)));
+  }
+
+  public boolean overwritesInputs() {
+    return outputs.stream().anyMatch(this::liesOverInput);
+  }
+
   private int position(Parameter.Kind kind, Memory memory) {
     return parameters(kernel.signature(), kind).stream()
         .map(Parameter::memory)

@@ -363,4 +363,17 @@ class MnCore2DeviceTest {
         .hasMessageStartingWith("<text>:2:")
         .hasMessageContaining(reason);
   }
+
+  @Test
+  void loadsSeeStoresToTheirOwnElementAndToOneThatMayBe() {
+    int[] y = new int[8];
+    launch(
+        program(
+            "global const int *x, global int *y",
+            "for (int k = 1; k < 4; k++) y[4 * i + k] = y[4 * i + k - 1] + k; y[4 * i + (i * i + 1) % 4] = 9; y[4 * i] = y[4 * i + 1] + y[4 * i + 2];"),
+        2,
+        new int[1],
+        y);
+    assertThat(y).containsExactly(12, 9, 3, 6, 10, 1, 9, 6);
+  }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.compiler.schedule.Budget;
 import dev.lockstep.core.InputException;
+import dev.lockstep.core.Progress;
 import dev.lockstep.targets.mncore2.Problem;
 import dev.lockstep.targets.mncore2.chip.formula.Formula;
 import dev.lockstep.targets.mncore2.chip.move.Unfit;
@@ -85,17 +86,27 @@ public final class ChipCompiler {
     double estimate = 0;
     for (Output output : task.outputs) {
       for (Stage stage : output.stages) {
+        if (Costs.keepsTooMuch(stage)) {
+          throw Formula.refusal(
+              stage.span,
+              "all results of this loop are kept for what follows, and take more than "
+                  + Costs.KEPT_CELLS
+                  + " long words in each PE");
+        }
+        if (estimate + Costs.atLeast(stage, task.known) > MOST_LINES) {
+          throw tooLong(stage);
+        }
         List<LayoutSearch.Candidate> ways =
-            LayoutSearch.run(stage, new Costs(output, works), task.known);
+            Progress.during(
+                "choosing layouts",
+                () -> LayoutSearch.run(stage, new Costs(output, works), task.known));
         if (ways.isEmpty()) {
           throw Formula.refusal(
               stage.span,
               "no chain of transfers brings the operands of this together and its results home");
         }
         if (estimate + ways.getFirst().cost() > MOST_LINES) {
-          throw Formula.refusal(
-              stage.span,
-              "the machine has no loops, and this would take more than " + MOST_LINES + " lines");
+          throw tooLong(stage);
         }
         ranked.put(stage, ways);
         works.put(stage, ways.getFirst().work());
@@ -118,6 +129,12 @@ public final class ChipCompiler {
     }
     choose(count);
     return finish(count);
+  }
+
+  private static InputException tooLong(Stage stage) {
+    return Formula.refusal(
+        stage.span,
+        "the machine has no loops, and this would take more than " + MOST_LINES + " lines");
   }
 
   private void vary(
@@ -171,7 +188,8 @@ public final class ChipCompiler {
     trials.sort(Comparator.comparingInt(trial -> trial.packed.lines()));
     List<Trial> finalists = trials.subList(0, Math.min(trials.size(), Math.min(count, FINALISTS)));
     Packed best = finalists.getFirst().packed;
-    for (Trial trial : finalists) {
+    // The trials have been packed quickly already.
+    for (Trial trial : problem.budget().isQuick() ? List.<Trial>of() : finalists) {
       Packed packed =
           Packer.pack(trial.code, problem.contest(), problem.budget().part(1.0 / finalists.size()));
       best = packed.lines() < best.lines() ? packed : best;

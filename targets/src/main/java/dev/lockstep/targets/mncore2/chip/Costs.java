@@ -2,8 +2,11 @@ package dev.lockstep.targets.mncore2.chip;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lockstep.compiler.ir.Assumptions;
 import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Value;
+import dev.lockstep.mncore2.isa.Chip;
+import dev.lockstep.mncore2.isa.Level;
 import dev.lockstep.targets.mncore2.chip.move.Digits;
 import dev.lockstep.targets.mncore2.chip.move.Pending;
 import dev.lockstep.targets.mncore2.chip.move.Place;
@@ -27,7 +30,7 @@ final class Costs {
   private static final int STREAMED_CELLS = 512;
 
   /** The most cells of a result that is kept whole for a later stage. */
-  private static final int KEPT_CELLS = 1024;
+  static final int KEPT_CELLS = 1024;
 
   /** The most places that one tile may read; many may be the same cell. */
   private static final int NAMED_CELLS = 1 << 14;
@@ -51,6 +54,19 @@ final class Costs {
       case Origin.Computed(Stage stage) -> requireNonNull(chosen.get(stage)).results(stage);
       case Origin.Known _ -> null;
     };
+  }
+
+  /** Returns the lines that a stage would take with every multiplier of the chip busy. */
+  static double atLeast(Stage stage, Assumptions known) {
+    int rows = Product.formats(stage, known).stream().mapToInt(BlockFormat::size).max().orElse(0);
+    double perCycle = Math.max(2 * Level.PE.units(), Level.MAB.units() * rows * rows);
+    return Membership.of(stage) == null ? Digits.count(stage.digits) / perCycle / Chip.CYCLES : 0;
+  }
+
+  /** Tells whether a later stage needs more of a stage's results than the whole chip keeps. */
+  static boolean keepsTooMuch(Stage stage) {
+    return stage != stage.output.stages.getLast()
+        && Digits.count(stage.kept()) > 2.0 * Level.PE.units() * KEPT_CELLS;
   }
 
   /** Returns the digits whose values are taken one after another, a tile for each. */
@@ -178,7 +194,7 @@ final class Costs {
     Spread wanted = layout.over(origin.digits() & ~tiled);
     double cost = 0;
     switch (origin) {
-      case Origin.Known known -> cost = Indices.cost(known, wanted);
+      case Origin.Known known -> cost = IndexValues.cost(known, wanted);
       case Origin.Computed(Stage stage) -> {
         Spread from = requireNonNull(chosen.get(stage)).results(stage).fix(tiled, 0);
         moves.add(new Move(from, wanted, stage.pending(from), share));

@@ -2,11 +2,11 @@ package dev.lockstep.targets.mncore2.chip;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lockstep.compiler.ir.Dependencies;
 import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Type;
 import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.mncore2.isa.Memory;
-import dev.lockstep.targets.mncore2.chip.formula.Formula;
 import dev.lockstep.targets.mncore2.chip.move.DramGuard;
 import dev.lockstep.targets.mncore2.chip.move.Listing;
 import dev.lockstep.targets.mncore2.chip.move.Mover;
@@ -15,6 +15,7 @@ import dev.lockstep.targets.mncore2.chip.move.Padding;
 import dev.lockstep.targets.mncore2.chip.move.Pending;
 import dev.lockstep.targets.mncore2.chip.move.Planner;
 import dev.lockstep.targets.mncore2.chip.move.Tile;
+import dev.lockstep.targets.mncore2.chip.move.Tiles;
 import dev.lockstep.targets.mncore2.chip.move.Word;
 import dev.lockstep.targets.mncore2.pack.Code;
 import dev.lockstep.targets.mncore2.select.Choices;
@@ -45,7 +46,7 @@ final class Generator {
     this.selections = selections;
     contest = task.problem.contest();
     listing = new Listing(task.memories.copy());
-    selector = new Selector(listing.code(), task.known, selections.choices(), contest);
+    selector = new Selector(listing.code(), selections.choices(), contest);
   }
 
   /**
@@ -57,7 +58,7 @@ final class Generator {
     for (Home home : task.stagedInputs()) {
       Mover mover = flatMover(home);
       Tile cells = home.stagedTile();
-      mover.settle(mover.load(home.flat(), cells.spread()), cells);
+      mover.tiles().settle(mover.load(home.flat(), cells.spread()), cells);
     }
     for (Output output : task.outputs) {
       Home home = output.target.home();
@@ -87,7 +88,7 @@ final class Generator {
       return;
     }
     String bits = listing.numbers().longConstant(fill.bits());
-    for (long[] group : Mover.groups(fill.addresses().stream().asLongStream().toArray())) {
+    for (long[] group : Tiles.groups(fill.addresses().stream().asLongStream().toArray())) {
       Word[] cells =
           LongStream.of(group).mapToObj(at -> Word.at(Memory.LM0, (int) at)).toArray(Word[]::new);
       listing.copy(bits, Operand.of(cells, 2, null));
@@ -106,13 +107,7 @@ final class Generator {
 
   boolean overwritesInput(Output output) {
     Home home = output.target.home();
-    return task.problem.inputs().stream()
-        .anyMatch(
-            input ->
-                input.memory() == home.memory()
-                    && home.staging() == null
-                    && input.address() < home.base() + 2 * Home.extent(home.placement())
-                    && home.base() < input.address() + 2 * Home.extent(input));
+    return home.staging() == null && task.problem.liesOverInput(home.placement());
   }
 
   /** Puts off some writes until nothing is left to read the inputs. */
@@ -164,7 +159,7 @@ final class Generator {
     boolean isWidened =
         leaf.type() == Type.F32
             && Stage.isWide(value)
-            && Formula.parts(value).stream()
+            && Dependencies.of(List.of(value)).stream()
                 .noneMatch(
                     part ->
                         part.inputs().contains(leaf)

@@ -2,11 +2,11 @@ package dev.lockstep.targets.mncore2.chip;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.lockstep.core.Tensor;
 import dev.lockstep.mncore2.isa.Chip;
 import dev.lockstep.mncore2.isa.Memory;
 import dev.lockstep.mncore2.tensor.Layout;
 import dev.lockstep.mncore2.tensor.Placement;
+import dev.lockstep.targets.mncore2.Extents;
 import dev.lockstep.targets.mncore2.chip.move.Digits;
 import dev.lockstep.targets.mncore2.chip.move.Dram;
 import dev.lockstep.targets.mncore2.chip.move.LocalMemories;
@@ -34,6 +34,7 @@ record Home(Placement placement, Memory memory, int base, int[] idle, @Nullable 
   /** The slots that the bits of a DRAM address reach by the widest transfers, from the lowest. */
   private static final int[] WIDEST = {3, 4, 5, 9, 10, 11, 6, 7, 8, 12, 13, 14};
 
+  private static final Layout.Coordinate[] COORDINATES = Layout.Coordinate.values();
   private static final int UNIT_MASK = (1 << Slot.COUNT) - 1;
 
   static Home of(Placement placement, boolean isInput) {
@@ -72,12 +73,7 @@ record Home(Placement placement, Memory memory, int base, int[] idle, @Nullable 
   }
 
   int elements() {
-    return Tensor.size(placement.layout().shape(), placement.span());
-  }
-
-  /** Returns the number of long words from the placement's first to its last. */
-  static int extent(Placement placement) {
-    return (int) placement.layout().highest(Layout.Coordinate.OFFSET) + 1;
+    return Extents.elements(placement);
   }
 
   /** Returns the row-major positions at which a factor of the layout begins. */
@@ -101,7 +97,7 @@ record Home(Placement placement, Memory memory, int base, int[] idle, @Nullable 
     long offset = at[Layout.Coordinate.OFFSET.ordinal()];
     long unit = 0;
     for (int level = 1; level < at.length; level++) {
-      unit |= (long) at[level] << firstSlot(placement, Layout.Coordinate.values()[level]);
+      unit |= (long) at[level] << firstSlot(placement, COORDINATES[level]);
     }
     unit &= placement.isInPes() ? -1 : ~(1L << Slot.SIDE);
     if (staging == null) {
@@ -127,7 +123,7 @@ record Home(Placement placement, Memory memory, int base, int[] idle, @Nullable 
   }
 
   private int groupDigit() {
-    return Slot.PE + log(extent(placement));
+    return Slot.PE + log(Extents.longWords(placement));
   }
 
   /**
@@ -151,12 +147,13 @@ record Home(Placement placement, Memory memory, int base, int[] idle, @Nullable 
 
   /** Tells whether a point of the flat run is inside the tensor. */
   boolean isInFlat(long point) {
-    return (point & ((1L << groupDigit()) - 1)) >> Slot.PE < extent(placement);
+    return (point & ((1L << groupDigit()) - 1)) >> Slot.PE < Extents.longWords(placement);
   }
 
   /** Returns the digits that can lead outside it. */
   long paddedInFlat() {
-    return (1L << groupDigit()) - ((long) Integer.lowestOneBit(extent(placement)) << Slot.PE);
+    return (1L << groupDigit())
+        - ((long) Integer.lowestOneBit(Extents.longWords(placement)) << Slot.PE);
   }
 
   /**

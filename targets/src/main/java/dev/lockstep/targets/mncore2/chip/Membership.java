@@ -7,12 +7,13 @@ import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.mncore2.isa.Memory;
 import dev.lockstep.targets.mncore2.chip.formula.Combine;
 import dev.lockstep.targets.mncore2.chip.move.Listing;
-import dev.lockstep.targets.mncore2.chip.move.Mover;
 import dev.lockstep.targets.mncore2.chip.move.Operand;
 import dev.lockstep.targets.mncore2.chip.move.Slot;
 import dev.lockstep.targets.mncore2.chip.move.Spread;
 import dev.lockstep.targets.mncore2.chip.move.Tile;
+import dev.lockstep.targets.mncore2.chip.move.Tiles;
 import dev.lockstep.targets.mncore2.chip.move.Word;
+import dev.lockstep.targets.mncore2.select.MnCore2Arithmetic;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -51,9 +52,7 @@ record Membership(Value probe, Value member, long found, int entries) {
     if (!apart || !sides.get(0).type().isInteger() || !range.isWithin(0, MOST_ENTRIES - 2)) {
       return null;
     }
-    long bits = term.operand(1).bits();
-    long found =
-        term.type().bits() == Long.SIZE ? bits : (bits << Integer.SIZE) | (bits & 0xffff_ffffL);
+    long found = MnCore2Arithmetic.inAllLanes(term.type(), term.operand(1).bits());
     Value member = sides.get(1);
     if (!member.range().isWithin(0, MOST_ENTRIES - 1)) {
       // All members that no probe can equal share one entry.
@@ -84,7 +83,7 @@ record Membership(Value probe, Value member, long found, int entries) {
   /** Writes the search of one tile. */
   Tile write(
       Listing listing,
-      Mover mover,
+      Tiles tiles,
       Tile probes,
       Tile members,
       Spread results,
@@ -92,14 +91,14 @@ record Membership(Value probe, Value member, long found, int entries) {
     boolean isClean = startsClean && !listing.hasLent();
     Word table = Word.at(Memory.LM0, listing.lend(2 * entries));
     String entry = "$lmt" + table.address();
-    Tile result = mover.fresh(results);
-    List<long[]> probed = Mover.groups(result.points());
+    Tile result = tiles.fresh(results);
+    List<long[]> probed = Tiles.groups(result.points());
     for (int i = 0; !isClean && i < probed.size(); i++) {
       index(listing, probes, probed.get(i), results.width());
       listing.add("lpassa", listing.numbers().constant(0), entry);
     }
     String mark = listing.numbers().longConstant(found);
-    for (long[] group : Mover.groups(members.points())) {
+    for (long[] group : Tiles.groups(members.points())) {
       index(listing, members, group, results.width());
       listing.add("lpassa", mark, entry);
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.compiler.ir.Access;
 import dev.lockstep.compiler.ir.Builder;
+import dev.lockstep.compiler.ir.Dependencies;
 import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Range;
 import dev.lockstep.compiler.ir.Type;
@@ -16,22 +17,16 @@ import dev.lockstep.targets.mncore2.chip.formula.Domain;
 import dev.lockstep.targets.mncore2.chip.formula.Formula;
 import dev.lockstep.targets.mncore2.chip.formula.Leaf;
 import dev.lockstep.targets.mncore2.chip.formula.Table;
-import dev.lockstep.targets.mncore2.chip.formula.Tape;
-import dev.lockstep.targets.mncore2.chip.move.Digits;
 import dev.lockstep.targets.mncore2.chip.move.LocalMemories;
 import dev.lockstep.targets.mncore2.chip.move.Padding;
 import dev.lockstep.targets.mncore2.chip.move.Planner;
 import dev.lockstep.targets.mncore2.chip.move.Spread;
 import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.function.Function;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** What a kernel stores to one tensor, as stages over one {@link Domain}. */
@@ -39,20 +34,9 @@ final class Output {
   /** The most values of a function of the index that are made as constants if it has a formula. */
   private static final int MOST_CONSTANTS = 2;
 
-  /** Says that a tensor in DRAM is accessed in a way that needs it in local memory. */
-  static final class Unaligned extends RuntimeException {
-    private static final long serialVersionUID = 1;
-
-    final transient Access access;
-
-    Unaligned(Access access) {
-      super(null, null, false, false);
-      this.access = access;
-    }
-  }
-
   final Formula formula;
   final Domain domain;
+  final Accesses accesses;
   final Piece target;
   final Planner planner;
   final Span span;
@@ -86,7 +70,8 @@ final class Output {
     out = formula.builder();
     span = store.place().span();
     domain = Axes.cut(formula, store, homes);
-    target = target(store);
+    accesses = new Accesses(formula, domain, homes);
+    target = accesses.target(store);
     planner = new Planner(contest ? Padding.CARRIED : new Padding(true, domain.padded()));
     Value value = store.value();
     Home home = target.home();
@@ -107,7 +92,7 @@ final class Output {
               formula.leaf(value) instanceof Leaf.Reduce ? 0 : sensitivity.allowed(value)));
     }
     if (target.place() instanceof Spread spread && spread.over(digits).repeatsDigit()) {
-      throw irregular(store.place());
+      throw accesses.irregular(store.place());
     }
   }
 
@@ -120,7 +105,7 @@ final class Output {
     return operations.computeIfAbsent(
         value,
         _ ->
-            Formula.parts(value).stream()
+            Dependencies.of(List.of(value)).stream()
                 .filter(part -> !part.isLeaf())
                 .mapToInt(
                     part ->
@@ -144,7 +129,7 @@ final class Output {
     }
     if (formula.leaf(value) instanceof Leaf.Read read
         && homes.apply(read.place()).placement().type() == type) {
-      origins.put(value, stored(read, false));
+      origins.put(value, accesses.stored(read, false));
       return value;
     }
     throw tooNarrow(span);
@@ -155,134 +140,10 @@ final class Output {
         span, "numbers of under 32 bits can be moved between layouts, but not also computed with");
   }
 
-  private Piece target(Formula.Store store) {
-    Home home = homes.apply(store.place());
-    if (!formula.isIndex(store.guard()) || !formula.isIndex(store.place().offset())) {
-      throw Formula.refusal(span, "the data decides whether or where this stores");
-    }
-    for (int attempt = 0; attempt < 2; attempt++) {
-      Table positions = positions(store.place(), store.guard(), store.axes());
-      checkCovers(store.place(), positions, home.elements());
-      List<Piece> pieces = Piece.cut(positions, home, domain.padded(), true);
-      boolean isFull =
-          LongStream.of(Digits.points(positions.digits()))
-              .allMatch(p -> positions.has(p) == domain.valid(p));
-      if (pieces == null || pieces.size() > 1) {
-        break;
-      }
-      Piece only = pieces.getFirst();
-      if (only.flipped() == 0 && only.place().digits() == positions.digits() && isFull) {
-        return only;
-      }
-      domain.flip(only.flipped());
-    }
-    throw irregular(store.place());
-  }
-
-  private void checkCovers(Access place, Table positions, int elements) {
-    BitSet written = new BitSet();
-    positions.stream().forEach(position -> written.set((int) position));
-    String name = "'" + place.memory().name() + "'";
-    if (written.cardinality() < positions.present().cardinality()) {
-      throw Formula.refusal(span, "this stores to an element of " + name + " more than once");
-    }
-    if (written.cardinality() < elements) {
-      throw Formula.refusal(
-          span,
-          "this must store all of " + name + ", and leaves out element " + written.nextClearBit(0));
-    }
-  }
-
-  private RuntimeException irregular(Access place) {
-    return homes.apply(place).memory() == Memory.DRAM
-        ? new Unaligned(place)
-        : Formula.refusal(
-            place.span(),
-            "the transfers of this chip cannot follow this index into '"
-                + place.memory().name()
-                + "': it must be a transposition, a slice, a broadcast, a reversal or, in a load, a shift");
-  }
-
-  /** Returns the element that an access reaches at each point where it is made. */
-  private Table positions(Access place, Value guard, Collection<Value> axes) {
-    boolean isTable = place.memory().contents() != null;
-    int bytes = place.cell().bytes();
-    long elements = isTable ? place.memory().bytes() / bytes : homes.apply(place).elements();
-    if (!isTable
-        && Math.max(bytes, Integer.BYTES)
-            != Math.max(homes.apply(place).placement().type().bits() / Byte.SIZE, Integer.BYTES)) {
-      throw Formula.refusal(place.span(), "this accesses a tensor as numbers of another size");
-    }
-    Value offset = out.apply(Op.MUL, out.convert(Type.I64, place.offset()), place.unit());
-    Value position = out.apply(Op.SAR, offset, Integer.numberOfTrailingZeros(bytes));
-    Value own =
-        formula.all(
-            Formula.conjuncts(guard).stream()
-                .filter(c -> formula.isIndex(c) && axes.containsAll(formula.variablesOf(c)))
-                .toList());
-    Table offsets = domain.tabulate(offset, own, axes, place.span());
-    if (offsets.stream().anyMatch(at -> at % bytes != 0)) {
-      throw Formula.refusal(place.span(), "this access is not aligned to its elements");
-    }
-    Table all = offsets.map(at -> at / bytes);
-    OptionalLong outside = all.stream().filter(at -> at < 0 || at >= elements).findFirst();
-    if (outside.isEmpty()) {
-      return all;
-    }
-    Value inside = out.apply(Op.ULT, position, elements);
-    if (formula.isIndex(guard)
-        && !Tape.always(
-            formula, out.apply(Op.OR, out.apply(Op.NOT, guard), inside), place.span())) {
-      throw Formula.refusal(
-          place.span(),
-          "this reaches element "
-              + outside.getAsLong()
-              + " of '"
-              + place.memory().name()
-              + "', which has "
-              + elements);
-    }
-    return domain.tabulate(position, out.apply(Op.AND, own, inside), axes, place.span());
-  }
-
-  private Table positions(Leaf.Read read) {
-    Access place = read.place();
-    if (!formula.isIndex(place.offset())) {
-      throw Formula.refusal(
-          place.span(),
-          "an index that depends on data must stay within the PE of its result, in a kernel without reductions");
-    }
-    return positions(place, read.guard(), formula.variablesOf(place.offset()));
-  }
-
-  /**
-   * Returns where a read finds its elements.
-   *
-   * @param onlyGuarded whether it must be left undefined where its guard fails
-   */
-  Origin.Stored stored(Leaf.Read read, boolean onlyGuarded) {
-    Table positions = positions(read);
-    Home home = homes.apply(read.place());
-    Table.Linear linear =
-        (onlyGuarded || read.guard().is(1)) ? null : positions.linear().orElse(null);
-    if (linear != null) {
-      // Holes would only make a plain layout look irregular.
-      Table whole = Table.of(positions.digits(), domain::valid, linear::at);
-      boolean inside = whole.stream().allMatch(at -> at >= 0 && at < home.elements());
-      positions = inside ? whole : positions;
-    }
-    positions = onlyGuarded ? positions : positions.reduced();
-    List<Piece> pieces = Piece.cut(positions, home, domain.padded(), false);
-    if (pieces == null) {
-      throw irregular(read.place());
-    }
-    return new Origin.Stored(pieces, positions.digits(), read.place().span());
-  }
-
   private Table tabulate(Value function) {
     for (Value leaf : formula.leavesOf(function)) {
       if (formula.leaf(leaf) instanceof Leaf.Read read) {
-        positions(read);
+        accesses.positions(read);
       }
     }
     return domain
@@ -324,7 +185,7 @@ final class Output {
         if (homes.apply(read.place()).placement().type().bits() < Integer.SIZE) {
           throw tooNarrow(read.place().span());
         }
-        origins.put(value, stored(read, false));
+        origins.put(value, accesses.stored(read, false));
       }
       case Leaf.Reduce reduce -> {
         Value identity = reduce.combine().identity(out, value.type());

@@ -12,6 +12,7 @@ import dev.lockstep.targets.mncore2.chip.formula.Leaf;
 import dev.lockstep.targets.mncore2.chip.formula.Table;
 import dev.lockstep.targets.mncore2.chip.move.Digits;
 import dev.lockstep.targets.mncore2.chip.move.LocalMemories;
+import dev.lockstep.targets.mncore2.select.MnCore2Arithmetic;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
@@ -87,7 +88,8 @@ record Overhang(Value term, Value read, Origin.Stored origin, Fill fill) {
     if (neutral == null) {
       return null;
     }
-    Origin.Stored stored = output.stored(new Leaf.Read(read.place(), reduce.guard()), true);
+    Origin.Stored stored =
+        output.accesses.stored(new Leaf.Read(read.place(), reduce.guard()), true);
     Piece piece = stored.pieces().size() == 1 ? stored.pieces().getFirst() : null;
     Table words = (piece == null || piece.home().memory() != Memory.LM0) ? null : piece.addresses();
     Table.Linear linear = words == null ? null : words.linear().orElse(null);
@@ -109,11 +111,7 @@ record Overhang(Value term, Value read, Origin.Stored origin, Fill fill) {
     if (!memories.takeLongWords(Memory.LM0, outside)) {
       return null;
     }
-    // A 32-bit number fills both lanes.
-    long bits =
-        leaf.type().bits() == Long.SIZE
-            ? neutral.bits()
-            : (neutral.bits() << Integer.SIZE) | (neutral.bits() & 0xffff_ffffL);
+    long bits = MnCore2Arithmetic.inAllLanes(leaf.type(), neutral.bits());
     Piece longer = new Piece(0, 0, piece.place(), piece.flipped(), piece.home(), all);
     Value own = formula.variable(leaf.type());
     own.narrow(leaf.range().union(neutral.range()));

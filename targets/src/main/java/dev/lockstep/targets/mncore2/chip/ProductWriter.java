@@ -3,11 +3,11 @@ package dev.lockstep.targets.mncore2.chip;
 import dev.lockstep.mncore2.isa.Chip;
 import dev.lockstep.targets.mncore2.chip.move.Digits;
 import dev.lockstep.targets.mncore2.chip.move.Listing;
-import dev.lockstep.targets.mncore2.chip.move.Mover;
 import dev.lockstep.targets.mncore2.chip.move.Operand;
 import dev.lockstep.targets.mncore2.chip.move.Slot;
 import dev.lockstep.targets.mncore2.chip.move.Spread;
 import dev.lockstep.targets.mncore2.chip.move.Tile;
+import dev.lockstep.targets.mncore2.chip.move.Tiles;
 import dev.lockstep.targets.mncore2.chip.move.Word;
 import java.util.Arrays;
 import java.util.List;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes the instructions of a {@link Product} for one tile. */
 final class ProductWriter {
   private final Listing listing;
-  private final Mover mover;
+  private final Tiles tiles;
   private final Product product;
   private final BlockFormat format;
   private final boolean startsClean;
@@ -30,9 +30,9 @@ final class ProductWriter {
    */
   record Blocks(Tile tile, int[] order) {}
 
-  ProductWriter(Listing listing, Mover mover, Product product, boolean startsClean) {
+  ProductWriter(Listing listing, Tiles tiles, Product product, boolean startsClean) {
     this.listing = listing;
-    this.mover = mover;
+    this.tiles = tiles;
     this.product = product;
     this.startsClean = startsClean;
     format = product.format();
@@ -53,10 +53,10 @@ final class ProductWriter {
             .distinct()
             .toArray();
     int width = pair == 0 ? 2 : Chip.BUS_WORDS;
-    Tile result = mover.fresh(results);
-    long[] terms = mover.valid(Digits.points(summed));
-    for (long outer : mover.valid(Digits.points(results.local() & ~pair & ~streamed))) {
-      List<long[]> groups = Mover.groups(mover.valid(inOrder(order, outer)));
+    Tile result = tiles.fresh(results);
+    long[] terms = tiles.valid(Digits.points(summed));
+    for (long outer : tiles.valid(Digits.points(results.local() & ~pair & ~streamed))) {
+      List<long[]> groups = Tiles.groups(tiles.valid(inOrder(order, outer)));
       @Nullable Operand[] totals = new Operand[groups.size()];
       for (long term : terms) {
         String plane = "$l" + writeMatrix(rows.tile, outer | term);
@@ -141,7 +141,7 @@ final class ProductWriter {
     Product.Factor factor = isMatrix ? product.matrix() : product.vectors();
     int[] first = isMatrix ? product.rows() : new int[0];
     int pair = format == BlockFormat.HALF ? factor.lanes()[1] : Slot.COPY;
-    Tile tile = format == BlockFormat.HALF ? mover.doubled(fetched, pair) : fetched;
+    Tile tile = format == BlockFormat.HALF ? tiles.doubled(fetched, pair) : fetched;
     long local = fetched.spread().local() & ~Digits.of(pair);
     if (factor.isTransposed()) {
       return transposed(tile, factor.lanes(), local);
@@ -151,8 +151,8 @@ final class ProductWriter {
             .filter(d -> Digits.has(local, d))
             .distinct()
             .toArray();
-    Tile blocks = mover.fresh(new Spread(tile.spread().slots(), local, Spread.FREE));
-    for (long[] group : Mover.groups(mover.valid(inOrder(order, 0)))) {
+    Tile blocks = tiles.fresh(new Spread(tile.spread().slots(), local, Spread.FREE));
+    for (long[] group : Tiles.groups(tiles.valid(inOrder(order, 0)))) {
       listing.add(conversion(), numbers(tile, group), blocks.operand(group));
     }
     return new Blocks(blocks, order);
@@ -163,9 +163,9 @@ final class ProductWriter {
     boolean twice = format == BlockFormat.HALF;
     int pair = (twice && columns[0] >= 0) ? columns[0] : Spread.FREE;
     Tile blocks =
-        mover.fresh(new Spread(Spread.everywhere(0).slots(), others | Digits.of(columns), pair));
+        tiles.fresh(new Spread(Spread.everywhere(0).slots(), others | Digits.of(columns), pair));
     int[] cycles = twice ? Arrays.copyOfRange(columns, 1, columns.length) : columns;
-    for (long outside : mover.valid(Digits.points(others))) {
+    for (long outside : tiles.valid(Digits.points(others))) {
       char plane = listing.plane();
       writeRows(tile, outside, plane);
       for (int first = 0; first < 1 << cycles.length; first += Chip.CYCLES) {

@@ -1,11 +1,12 @@
 package dev.lockstep.targets.mncore2.chip;
 
+import dev.lockstep.compiler.ir.Dependencies;
 import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.core.Span;
 import dev.lockstep.targets.mncore2.chip.formula.Combine;
-import dev.lockstep.targets.mncore2.chip.formula.Formula;
 import dev.lockstep.targets.mncore2.chip.move.Pending;
 import dev.lockstep.targets.mncore2.chip.move.Spread;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +21,7 @@ final class Stage {
   final @Nullable Combine combine;
   final Span span;
 
-  /** How far its results may be off, or NaN if they may not. */
+  /** How far its results may be off. */
   final double tolerance;
 
   Stage(
@@ -54,6 +55,7 @@ final class Stage {
 
   /** Tells whether an expression has 64-bit values, so that a long word is one lane. */
   static boolean isWide(Value value) {
-    return Formula.parts(value).stream().anyMatch(part -> part.type().bits() == Long.SIZE);
+    return Dependencies.of(List.of(value)).stream()
+        .anyMatch(part -> part.type().bits() == Long.SIZE);
   }
 }

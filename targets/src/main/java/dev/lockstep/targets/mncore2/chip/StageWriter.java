@@ -16,6 +16,7 @@ import dev.lockstep.targets.mncore2.chip.move.Operand;
 import dev.lockstep.targets.mncore2.chip.move.Pending;
 import dev.lockstep.targets.mncore2.chip.move.Spread;
 import dev.lockstep.targets.mncore2.chip.move.Tile;
+import dev.lockstep.targets.mncore2.chip.move.Tiles;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -44,7 +45,7 @@ final class StageWriter {
    */
   private final @Nullable Tile home;
 
-  private final Mover merger;
+  private final Tiles merger;
 
   /** The layouts in which operands have arrived, which tell where the results are too. */
   private final Set<Spread> arrived = new HashSet<>();
@@ -61,7 +62,7 @@ final class StageWriter {
     output = stage.output;
     out = output.formula.builder();
     tiled = costs.tiled(stage, work);
-    merger = mover(0);
+    merger = tiles(0);
     home =
         output.target.place() instanceof Spread
             ? output.target.tile(output.domain::valid, 0, 0)
@@ -73,11 +74,15 @@ final class StageWriter {
     return new Mover(listing, output.planner, local -> output.domain.valid(local | point));
   }
 
+  private Tiles tiles(long point) {
+    return mover(point).tiles();
+  }
+
   /** Computes all results, for a later stage. */
   Tile whole() {
     Map<Long, Tile> tiles = new HashMap<>();
     long outer = tiled & stage.kept();
-    for (long point : mover(0).valid(Digits.points(outer))) {
+    for (long point : tiles(0).valid(Digits.points(outer))) {
       tiles.put(point, tile(point));
     }
     Spread spread = work.results(stage);
@@ -96,7 +101,7 @@ final class StageWriter {
   /** Computes the results and takes them to the output. */
   void deliver(DramGuard guard) {
     long outer = tiled & stage.kept();
-    for (long point : mover(0).valid(Digits.points(outer))) {
+    for (long point : tiles(0).valid(Digits.points(outer))) {
       Runnable oneTile = () -> deliver(tile(point), outer, point, guard);
       listing.scoped(oneTile);
     }
@@ -115,10 +120,11 @@ final class StageWriter {
     Tile moved =
         mover.move(results, goal.over(stage.kept() & ~outer), pending, generator.combiner(stage));
     if (generator.overwritesInput(output)) {
-      Tile kept = mover.copy(moved, mover.fresh(moved.spread().paired(Spread.FREE)));
+      Tile kept =
+          mover.tiles().copy(moved, mover.tiles().fresh(moved.spread().paired(Spread.FREE)));
       generator.atEnd(() -> merger.copyWhere(kept, target, outer, point));
     } else if ((outer & ~goal.local()) == 0) {
-      mover.settle(moved, target.fix(outer, point));
+      mover.tiles().settle(moved, target.fix(outer, point));
     } else {
       merger.copyWhere(moved, target, outer, point);
     }
@@ -127,7 +133,7 @@ final class StageWriter {
   /** Returns the results at which the tiled digits that are kept have given values. */
   private Tile tile(long kept) {
     @Nullable Tile[] total = {null};
-    for (long term : mover(kept).valid(Digits.points(tiled & stage.reduced))) {
+    for (long term : tiles(kept).valid(Digits.points(tiled & stage.reduced))) {
       Runnable part = () -> total[0] = part(kept | term, total[0]);
       if (stage.combine == null) {
         part.run();
@@ -143,9 +149,9 @@ final class StageWriter {
     long terms = work.layout().local() & stage.reduced & ~tiled & ~work.side();
     Product product = work.product();
     Membership search = work.search();
-    Mover mover = mover(point);
+    Tiles tiles = tiles(point);
     if (product != null) {
-      ProductWriter writer = new ProductWriter(listing, mover, product, generator.contest);
+      ProductWriter writer = new ProductWriter(listing, tiles, product, generator.contest);
       for (int i = 0; i < parts.size(); i++) {
         if (!factors.containsKey(i) || (parts.get(i).getValue().digits() & tiled) != 0) {
           factors.put(i, writer.blocks(evaluate(parts.get(i), point), i == 0));
@@ -159,9 +165,9 @@ final class StageWriter {
           before);
     }
     if (search != null) {
-      Tile probes = mover.unshifted(evaluate(parts.get(0), point));
-      Tile members = mover.unshifted(evaluate(parts.get(1), point));
-      return search.write(listing, mover, probes, members, results(), generator.contest);
+      Tile probes = tiles.unshifted(evaluate(parts.get(0), point));
+      Tile members = tiles.unshifted(evaluate(parts.get(1), point));
+      return search.write(listing, tiles, probes, members, results(), generator.contest);
     }
     Value term = parts.getFirst().getKey();
     Map<Value, Tile> leaves = fetch(term, work.layout(), point);
@@ -192,8 +198,8 @@ final class StageWriter {
               at -> output.domain.valid(at | point) ? only.at(at) : null,
               only.shift());
     }
-    Tile result = mover(point).fresh(layout.paired(Spread.FREE));
-    for (long[] group : Mover.groups(result.points())) {
+    Tile result = tiles(point).fresh(layout.paired(Spread.FREE));
+    for (long[] group : Tiles.groups(result.points())) {
       generator.compute(
           term,
           operands(leaves, group, 0),
@@ -218,10 +224,10 @@ final class StageWriter {
       long over,
       long point,
       @Nullable Tile before) {
-    Mover mover = mover(point);
-    long[] terms = mover.valid(Digits.points(over));
+    Tiles tiles = tiles(point);
+    long[] terms = tiles.valid(Digits.points(over));
     if (terms.length == 1 && before == null && (tiled & stage.reduced) == 0) {
-      return mover.unshifted(map(term, leaves, results, point));
+      return tiles.unshifted(map(term, leaves, results, point));
     }
     Value total = generator.total(term.type());
     Combine combine = requireNonNull(stage.combine);
@@ -232,8 +238,8 @@ final class StageWriter {
       // Under a mask, a term that would change nothing need not be made.
       step = out.select(term.operand(0), combine.apply(out, total, term.operand(1)), total);
     }
-    Tile result = mover(point & stage.kept()).fresh(results);
-    for (long[] group : Mover.groups(result.points())) {
+    Tile result = tiles(point & stage.kept()).fresh(results);
+    for (long[] group : Tiles.groups(result.points())) {
       // Two totals in turn hide the time that a masked one takes to be read again.
       boolean alternates =
           results.cells() <= Chip.CYCLES
@@ -276,7 +282,8 @@ final class StageWriter {
       Spread wanted = layout.over(origin.digits() & ~tiled);
       Tile tile =
           switch (origin) {
-            case Origin.Known known -> new Indices(listing, mover).make(known, wanted, point);
+            case Origin.Known known ->
+                new IndexValues(listing, mover.tiles()).make(known, wanted, point);
             case Origin.Stored stored -> read(stored, wanted, point);
             case Origin.Computed(Stage earlier) -> {
               Tile from = generator.result(earlier).fix(tiled, point);
@@ -287,7 +294,9 @@ final class StageWriter {
       if (tile.shift() != null) {
         tiles.replaceAll(
             (_, other) ->
-                Arrays.equals(other.shift(), tile.shift()) ? other : mover.unshifted(other));
+                Arrays.equals(other.shift(), tile.shift())
+                    ? other
+                    : mover.tiles().unshifted(other));
       }
       tiles.put(leaf, tile);
       arrived.add(tile.spread());
@@ -303,15 +312,15 @@ final class StageWriter {
             .filter(
                 piece -> piece.meets(tiled, point) && output.domain.valid(point | piece.point()))
             .toList();
-    Mover mover = mover(point);
+    Tiles tiles = tiles(point);
     if (pieces.size() == 1 && pieces.getFirst().place().fix(tiled, 0).digits() == wanted.digits()) {
       return read(pieces.getFirst(), wanted, point);
     }
-    Tile merged = mover.fresh(wanted.paired(Spread.FREE));
+    Tile merged = tiles.fresh(wanted.paired(Spread.FREE));
     for (Piece piece : pieces) {
-      mover.copyWhere(read(piece, wanted, point), merged, piece.fixed() & ~tiled, piece.point());
+      tiles.copyWhere(read(piece, wanted, point), merged, piece.fixed() & ~tiled, piece.point());
     }
-    mover.zeroUnwritten(merged);
+    tiles.zeroUnwritten(merged);
     return merged;
   }
 

@@ -13,6 +13,7 @@ import dev.lockstep.mncore2.isa.Memory;
 import dev.lockstep.mncore2.judge.Tolerance;
 import dev.lockstep.mncore2.tensor.Layout;
 import dev.lockstep.mncore2.tensor.Placement;
+import dev.lockstep.targets.mncore2.Extents;
 import dev.lockstep.targets.mncore2.Problem;
 import dev.lockstep.targets.mncore2.chip.formula.Formula;
 import dev.lockstep.targets.mncore2.chip.formula.Lifter;
@@ -68,7 +69,7 @@ final class Task {
                 new Sensitivity(formula, known, store.value(), tolerance),
                 memories,
                 problem.contest()));
-      } catch (Output.Unaligned unaligned) {
+      } catch (Accesses.Unaligned unaligned) {
         homes.computeIfPresent(parameter(unaligned.access), (_, home) -> home.staged(memories));
       }
     }
@@ -90,7 +91,7 @@ final class Task {
     }
     homes.put(parameter, home);
     if (memory.isLocal()) {
-      memories.take(memory, placement.address(), 2 * Home.extent(placement));
+      memories.take(memory, placement.address(), 2 * Extents.longWords(placement));
     }
   }
 
@@ -134,7 +135,6 @@ final class Task {
         homes.values().stream()
             .map(Home::placement)
             .filter(other -> other != output && other.memory() == Memory.DRAM)
-            .map(other -> new int[] {other.address(), other.address() + Home.extent(other) - 1})
             .toList());
   }
 

@@ -10,12 +10,13 @@ import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.compiler.pass.Flattening;
 import dev.lockstep.compiler.pass.Optimizer;
-import dev.lockstep.core.Diagnostic;
+import dev.lockstep.compiler.pass.Substitution;
 import dev.lockstep.core.InputException;
-import dev.lockstep.core.Span;
+import dev.lockstep.targets.Refusals;
 import dev.lockstep.targets.mncore2.select.MnCore2Arithmetic;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -30,10 +31,26 @@ public final class Effects {
   /** A store that is made only where its guard holds. */
   public record Write(Value value, Access place, Value guard) {}
 
+  /** All by which work-items would depend on each other, or on the host. */
+  private static final Map<Refusals.Statement, Refusals.Reason> TEAMWORK =
+      Map.of(
+          Refusals.Statement.BARRIER,
+          lacks("barriers"),
+          Refusals.Statement.SHUFFLE,
+          lacks("shuffles"),
+          Refusals.Statement.ATOMIC,
+          lacks("atomic operations"),
+          Refusals.Statement.LOCAL_ACCESS,
+          lacks("local memory"),
+          Refusals.Statement.PRINTF,
+          new Refusals.Reason(
+              "a PE of MN-Core 2 cannot call printf",
+              "write the values to an array, or try the kernel on --target cpu"));
+
   private final Builder out;
   private final Assumptions known;
   private final Map<Value, Boolean> fromData = new HashMap<>();
-  final List<Read> reads = new ArrayList<>();
+  private final Map<List<Object>, Read> reads = new LinkedHashMap<>();
   final List<Write> writes = new ArrayList<>();
   final List<Node.Check> checks = new ArrayList<>();
   final List<Value> promises = new ArrayList<>();
@@ -50,7 +67,7 @@ public final class Effects {
    */
   public static Effects of(Kernel kernel) {
     Arithmetic arithmetic = MnCore2Arithmetic.INSTANCE;
-    Forwarding.refuseTeamwork(kernel);
+    Refusals.check(kernel, TEAMWORK);
     Optimizer optimizer = Preparation.OPTIMIZER;
     Kernel flat = optimizer.reorder(optimizer.simplify(new Flattening(kernel, arithmetic).run()));
     flat = optimizer.narrow(Preparation.bounded(flat));
@@ -59,9 +76,10 @@ public final class Effects {
     return forwarding.effects;
   }
 
-  /** Makes an error for what this target cannot do. */
-  public static InputException refusal(Span span, String reason, String fix) {
-    return new InputException(Diagnostic.error(span, "target", reason).withFix(fix));
+  private static Refusals.Reason lacks(String what) {
+    return new Refusals.Reason(
+        "target mncore2 runs each work-item alone, and has no " + what,
+        "let each work-item read global memory and write its own elements");
   }
 
   /** Returns the builder that made its values, for making more. */
@@ -74,7 +92,7 @@ public final class Effects {
   }
 
   public List<Read> reads() {
-    return List.copyOf(reads);
+    return List.copyOf(reads.values());
   }
 
   public List<Write> writes() {
@@ -97,17 +115,15 @@ public final class Effects {
 
   /** Returns the first contents of a place. */
   public Value read(Access place, Value guard) {
-    for (int i = 0; i < reads.size(); i++) {
-      Read earlier = reads.get(i);
-      if (earlier.place().isSameAs(place)) {
-        Value either = out.apply(Op.OR, earlier.guard(), guard);
-        reads.set(i, new Read(earlier.value(), earlier.place(), either));
-        return earlier.value();
-      }
-    }
-    Value value = out.load(place);
-    reads.add(new Read(value, place, guard));
-    return value;
+    return reads
+        .compute(
+            List.of(place.memory(), place.cell(), place.offset(), place.unit()),
+            (_, earlier) ->
+                earlier == null
+                    ? new Read(out.load(place), place, guard)
+                    : new Read(
+                        earlier.value(), earlier.place(), out.apply(Op.OR, earlier.guard(), guard)))
+        .value();
   }
 
   /** Gives a value what is known of another that it stands for. */
@@ -120,23 +136,16 @@ public final class Effects {
     return value;
   }
 
-  /** Computes a value anew from others. The map is also filled with all that lies between. */
-  public Value substituted(Value value, Map<Value, Value> replacements) {
-    Value copy = replacements.get(value);
-    if (copy == null) {
-      Value[] operands =
-          value.inputs().stream().map(old -> substituted(old, replacements)).toArray(Value[]::new);
-      out.at(value.span());
-      copy = operands.length == 0 ? value : out.make(value.op(), value.type(), operands);
-      if (copy.op() == Op.CONVERT && copy.type().isInteger()) {
-        known.narrow(copy);
-      }
-      Value.Call call = value.call();
-      if (call != null) {
-        copy.resultOf(call.on(substituted(call.argument(), replacements)));
-      }
-      replacements.put(value, copy);
-    }
-    return copy;
+  /**
+   * Returns the way to compute values anew from others, which bounds the conversions that it makes.
+   */
+  public Substitution substitution() {
+    return new Substitution(
+        out,
+        copy -> {
+          if (copy.op() == Op.CONVERT && copy.type().isInteger()) {
+            known.narrow(copy);
+          }
+        });
   }
 }

@@ -5,7 +5,6 @@ import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.pass.Bounding;
 import dev.lockstep.compiler.pass.Optimizer;
 import dev.lockstep.compiler.pass.Rewriter;
-import dev.lockstep.targets.Foreknown;
 import dev.lockstep.targets.mncore2.select.MnCore2Arithmetic;
 
 /** The passes that every kernel for this target goes through. They leave its loops as they are. */
@@ -22,11 +21,11 @@ public final class Preparation {
   }
 
   /**
-   * Puts what is known of a launch into a simplified kernel, and follows its assumptions. No two
-   * memories may be the same array.
+   * Follows the assumptions of a simplified kernel that has had its launch put in. No two memories
+   * may be the same array.
    */
-  public static Kernel specialised(Kernel simplified, Foreknown known) {
-    return bounded(OPTIMIZER.reorder(OPTIMIZER.simplify(known.appliedTo(simplified, ARITHMETIC))));
+  public static Kernel specialised(Kernel launched) {
+    return bounded(OPTIMIZER.reorder(OPTIMIZER.simplify(launched)));
   }
 
   static Kernel bounded(Kernel kernel) {

@@ -36,11 +36,17 @@ final class Tabulation {
 
   /** Returns a simpler value that is equal wherever the promises hold, or else the same. */
   static Value simplified(Value value, List<Value> promises, Builder out) {
-    List<Value> steps = Dependencies.of(List.of(value));
+    if (value.type() != Type.I32) {
+      return value;
+    }
+    // Each of many results may have a long history, so the walk ends where it is too long.
+    int[] seen = {0};
+    List<Value> steps =
+        Dependencies.of(
+            List.of(value), step -> ++seen[0] > MOST_OPERATIONS ? List.of() : step.inputs());
     Value input = onlyInput(steps);
     if (input == null
         || input.type() != Type.I32
-        || value.type() != Type.I32
         || input.range().high() - input.range().low() >= MOST_VALUES
         || steps.size() > MOST_OPERATIONS
         || operations(steps) < FEWEST_OPERATIONS) {

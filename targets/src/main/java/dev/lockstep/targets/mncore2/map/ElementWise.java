@@ -3,8 +3,8 @@ package dev.lockstep.targets.mncore2.map;
 import dev.lockstep.compiler.schedule.Budget;
 import dev.lockstep.mncore2.isa.Chip;
 import dev.lockstep.mncore2.isa.Memory;
-import dev.lockstep.mncore2.tensor.Layout;
 import dev.lockstep.mncore2.tensor.Placement;
+import dev.lockstep.targets.mncore2.Extents;
 import dev.lockstep.targets.mncore2.Problem;
 import dev.lockstep.targets.mncore2.effect.Effects;
 import dev.lockstep.targets.mncore2.pack.Code;
@@ -56,22 +56,6 @@ public final class ElementWise {
     return new ElementWise(problem).search();
   }
 
-  private static int end(Placement tensor) {
-    return tensor.address() + 2 * (int) tensor.layout().highest(Layout.Coordinate.OFFSET) + 2;
-  }
-
-  static boolean overwritesInputs(Problem problem) {
-    return problem.outputs().stream()
-        .anyMatch(
-            out ->
-                problem.inputs().stream()
-                    .anyMatch(
-                        in ->
-                            in.memory() == out.memory()
-                                && in.address() < end(out)
-                                && out.address() < end(in)));
-  }
-
   private Packed search() {
     Budget budget = problem.budget();
     Comparator<Variant> byLength = Comparator.comparingInt(variant -> variant.packed().lines());
@@ -96,7 +80,7 @@ public final class ElementWise {
     List<Variant> finalists = tried.subList(0, Math.min(FINALISTS, tried.size()));
     Budget each = budget.part((1 - SHARE_OF_A_TRIAL * tried.size()) / finalists.size());
     Packed best = tried.getFirst().packed();
-    for (Variant finalist : budget.tries() == 0 ? List.<Variant>of() : finalists) {
+    for (Variant finalist : budget.isQuick() ? List.<Variant>of() : finalists) {
       Packed packed = Packer.pack(code(finalist.choices()), problem.contest(), each);
       best = packed.lines() < best.lines() ? packed : best;
     }
@@ -108,15 +92,14 @@ public final class ElementWise {
     code.scratch(Memory.LM0, 0, Memory.LM0.size()).scratch(Memory.LM1, 0, Memory.LM1.size());
     List<Placement> tensors =
         Stream.concat(problem.inputs().stream(), problem.outputs().stream()).toList();
-    tensors.forEach(tensor -> code.keep(tensor.memory(), tensor.address(), end(tensor)));
+    tensors.forEach(tensor -> code.keep(tensor.memory(), tensor.address(), Extents.end(tensor)));
     boolean hasCleanRegisters =
         problem.contest() && tensors.stream().allMatch(tensor -> tensor.memory().isLocal());
-    Selector selector =
-        new Selector(code, work.getFirst().formula().known(), choices, hasCleanRegisters);
+    Selector selector = new Selector(code, choices, hasCleanRegisters);
     for (Rows rows : work) {
-      new Groups(code, selector, choices, rows, overwritesInputs(problem)).write();
+      new Groups(code, selector, choices, rows, problem.overwritesInputs()).write();
     }
-    if (!problem.contest() && !overwritesInputs(problem)) {
+    if (!problem.contest() && !problem.overwritesInputs()) {
       clearSpareWords(code);
     }
     return code;

@@ -11,11 +11,12 @@ import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.compiler.run.Faults;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Scalar;
-import dev.lockstep.core.Tensor;
 import dev.lockstep.mncore2.isa.Memory;
 import dev.lockstep.mncore2.tensor.ElementType;
 import dev.lockstep.mncore2.tensor.Layout;
 import dev.lockstep.mncore2.tensor.Placement;
+import dev.lockstep.targets.Refusals;
+import dev.lockstep.targets.mncore2.Extents;
 import dev.lockstep.targets.mncore2.Problem;
 import dev.lockstep.targets.mncore2.effect.Decisions;
 import dev.lockstep.targets.mncore2.effect.Effects;
@@ -23,9 +24,11 @@ import dev.lockstep.targets.mncore2.effect.Indices;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -87,7 +90,7 @@ final class Items {
     this.problem = problem;
     this.effects = effects;
     if (problem.grid().items() > MOST_ITEMS) {
-      throw Effects.refusal(
+      throw Refusals.at(
           problem.kernel().signature().span(),
           "a testcase takes at most " + MOST_ITEMS + " work-items",
           "give a smaller --global");
@@ -100,7 +103,7 @@ final class Items {
       if (write.guard() != active) {
         value = effects.out().select(write.guard(), value, effects.read(write.place(), active));
       }
-      value = active.isConstant() ? value : effects.substituted(value, whenActive);
+      value = active.isConstant() ? value : effects.substitution().of(value, whenActive);
       ports.add(port(decisions.withoutShortcut(decisions.shortened(value)), write.place()));
     }
     results = ports.size();
@@ -152,13 +155,16 @@ final class Items {
     }
     Value zero = effects.out().constant(Type.I32, 0);
     Value[] parts = {zero, zero};
-    split(place.offset(), parts);
+    split(place.offset(), parts, new HashSet<>());
     return new Port(value, place, tensor, parts[0], parts[1] == zero ? null : parts[1]);
   }
 
-  private void split(Value sum, Value[] parts) {
-    if (sum.op() == Op.ADD && effects.isData(sum)) {
-      sum.inputs().forEach(term -> split(term, parts));
+  /**
+   * Adds a sum's terms to the part from the ids or that from the data. One that recurs stays whole.
+   */
+  private void split(Value sum, Value[] parts, Set<Value> seen) {
+    if (sum.op() == Op.ADD && effects.isData(sum) && seen.add(sum)) {
+      sum.inputs().forEach(term -> split(term, parts, seen));
     } else {
       int part = effects.isData(sum) ? 1 : 0;
       parts[part] = effects.out().apply(Op.ADD, parts[part], sum);
@@ -194,15 +200,11 @@ final class Items {
       }
     }
     for (Placement tensor : problem.outputs()) {
-      if (requireNonNull(written.get(tensor)).cardinality() != size(tensor)) {
+      if (requireNonNull(written.get(tensor)).cardinality() != Extents.elements(tensor)) {
         throw new NotElementWise(
             tensor.span(), "the kernel does not write every element of this output");
       }
     }
-  }
-
-  private static int size(Placement tensor) {
-    return Tensor.size(tensor.layout().shape(), tensor.span());
   }
 
   private List<Spot> spots(Indices indices) {
@@ -210,8 +212,8 @@ final class Items {
     int[] home = null;
     for (Port port : ports) {
       long base = indices.of(port.base());
-      if (port.index() == null && (base < 0 || base >= size(port.tensor()))) {
-        long bytes = (long) size(port.tensor()) * port.place().unit();
+      if (port.index() == null && (base < 0 || base >= Extents.elements(port.tensor()))) {
+        long bytes = (long) Extents.elements(port.tensor()) * port.place().unit();
         InputException fault =
             Faults.outOfBounds(
                 port.place(),
@@ -261,7 +263,7 @@ final class Items {
   private Spot window(Port port, long base, int[] pe) {
     Range range = requireNonNull(port.index()).range();
     long first = Math.max(0, base + range.low());
-    long last = Math.min(size(port.tensor()) - 1, base + range.high());
+    long last = Math.min(Extents.elements(port.tensor()) - 1, base + range.high());
     if (first >= last || port.bits() < Integer.SIZE || port.tensor().memory() != Memory.LM0) {
       throw unreachable(port);
     }

@@ -134,7 +134,7 @@ record Rows(Formula formula, List<List<Spot>> rows) {
       Value high = out.apply(Op.SAR, low, Integer.SIZE - 1);
       narrow.add(new Formula.Result(low, word, result.tolerance()));
       spots.add(row -> row.get(port).plus(Integer.SIZE));
-      if (!high.is(0) || !problem.contest() || ElementWise.overwritesInputs(problem)) {
+      if (!high.is(0) || !problem.contest() || problem.overwritesInputs()) {
         narrow.add(new Formula.Result(high, word, result.tolerance()));
         spots.add(row -> row.get(port));
       }

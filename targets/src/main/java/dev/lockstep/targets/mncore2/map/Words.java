@@ -114,7 +114,8 @@ final class Words {
         copies.put(number, out.constant(number.type(), kind.numbers().get(member).get(i)));
       }
       boolean isCopy = !copies.isEmpty() || items.ports.stream().anyMatch(Words::isNarrow);
-      UnaryOperator<Value> copy = value -> isCopy ? effects.substituted(value, copies) : value;
+      UnaryOperator<Value> copy =
+          value -> isCopy ? effects.substitution().of(value, copies) : value;
       for (int i = items.results; i < items.ports.size(); i++) {
         Items.Port port = items.ports.get(i);
         Use use = uses.get(i * team + member);

@@ -6,9 +6,9 @@ import dev.lockstep.compiler.schedule.Schedule;
 import dev.lockstep.compiler.schedule.Scheduler;
 import dev.lockstep.compiler.schedule.StuckException;
 import dev.lockstep.core.InputException;
+import dev.lockstep.core.Progress;
 import dev.lockstep.core.Source;
 import dev.lockstep.mncore2.asm.Assembler;
-import dev.lockstep.mncore2.isa.Memory;
 import java.util.List;
 
 /** Packs {@link Code} into as few lines of legal VSM as it can find. See docs/scheduler.md. */
@@ -28,26 +28,13 @@ public final class Packer {
    * @throws InputException if more values are live than scratch memory holds
    */
   public static Packed pack(Code code, boolean contest, Budget budget) {
-    List<Line> lines = schedule(code, budget);
+    List<Line> lines = Progress.during("packing", () -> schedule(code, budget));
     return contest ? hastenMoves(lines) : assemble(Waits.addedTo(lines));
   }
 
   /** Packs code whose MVs have their tags and waits already, and adds none. */
   public static Packed packAsTagged(Code code, Budget budget) {
-    return assemble(schedule(code, budget));
-  }
-
-  /** Returns a number of lines that no packing is under, if one MV at most is hastened. */
-  public static int lowerBound(Code code) {
-    Analysis analysis = Analysis.of(code.instructions(), code.scratchCells());
-    int lines = Dependences.of(analysis).lowerBound();
-    boolean hastened = false;
-    for (Node node : analysis.nodes) {
-      lines += node.isMove() ? 1 : 0;
-      hastened |=
-          node.isMove() && node.reads.stream().anyMatch(read -> read.reach.space() == Memory.L2BM);
-    }
-    return lines - (hastened ? 1 : 0);
+    return assemble(Progress.during("packing", () -> schedule(code, budget)));
   }
 
   /** Schedules the code as it is or with late stores, whichever looks better at first. */

@@ -15,7 +15,18 @@ sealed interface Form {
   record Operand(int number) implements Form {}
 
   /** A long word of which only the bits in {@code care} matter. */
-  record Constant(long bits, long care) implements Form {}
+  record Constant(long bits, long care) implements Form {
+    /** The usual hash of a long is 0 for all whose two words are equal, as most of these are. */
+    @Override
+    public int hashCode() {
+      return Long.hashCode(bits * 0x9e3779b97f4a7c15L + care);
+    }
+
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Constant that && bits == that.bits && care == that.care;
+    }
+  }
 
   /** The ALU's fixed input whose lanes have only their top bit set. */
   record TopBits(Precision precision) implements Form {}

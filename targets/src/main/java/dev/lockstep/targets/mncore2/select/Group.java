@@ -48,6 +48,7 @@ final class Group {
   private final Map<Term, Term> flagsOf = new HashMap<>();
   private final Map<Term, String> names = new HashMap<>();
   private final SequencedMap<Term, String> masks = new LinkedHashMap<>();
+  private final Map<Form.Constant, Long> shared = new HashMap<>();
   private final BitSet stored = new BitSet();
 
   Group(
@@ -262,7 +263,8 @@ final class Group {
     return switch (term.form) {
       case Form.Operand(int number) -> operands.get(number);
       case Form.TopBits _ -> "$msb1";
-      case Form.Constant wanted -> constants.operand(sharedBits(wanted));
+      case Form.Constant wanted ->
+          constants.operand(shared.computeIfAbsent(wanted, this::sharedBits));
       default -> requireNonNull(names.get(term));
     };
   }

@@ -38,7 +38,13 @@ public final class MnCore2Arithmetic implements Arithmetic {
     }
   }
 
-  static Precision precision(Type type) {
+  /** Returns the long word that has a value in each of its lanes. */
+  public static long inAllLanes(Type type, long bits) {
+    return Net.repeated(precision(type), bits);
+  }
+
+  /** Returns the precision of the lanes that hold a type. */
+  public static Precision precision(Type type) {
     return type.bits() == Long.SIZE ? Precision.DOUBLE : Precision.SINGLE;
   }
 

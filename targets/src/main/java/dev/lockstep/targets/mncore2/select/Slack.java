@@ -15,7 +15,7 @@ import java.util.Set;
  * each value can move the results, over the whole of the stated ranges. A value that reaches a
  * comparison or an integer gets no slack, since any error there may flip a result.
  */
-final class Slack {
+public final class Slack {
   private static final double NONE = Double.POSITIVE_INFINITY;
 
   /** The shares of a tolerance. The rest is left for the rounding of the expected values. */
@@ -76,7 +76,7 @@ final class Slack {
       if (isDirect) {
         directWeights.merge(value.operand(i), weight, Math::max);
       } else {
-        add(value.operand(i), isCall ? NONE : weight * slope(value, i));
+        add(value.operand(i), isCall ? NONE : weight * slope(known, value, i));
       }
     }
     if (value.op() != Op.SELECT || seenAsBits.contains(value)) {
@@ -88,8 +88,8 @@ final class Slack {
     }
   }
 
-  /** Returns a bound on the derivative by an operand. */
-  private double slope(Value value, int operand) {
+  /** Returns a bound on the derivative of a float by an operand, or infinity. */
+  public static double slope(Assumptions known, Value value, int operand) {
     return switch (value.op()) {
       case ADD, SUB, NEG, ABS, SELECT, CONVERT -> 1;
       case MUL, MAD, FMA -> operand == 2 ? 1 : known.of(value.operand(1 - operand)).magnitude();

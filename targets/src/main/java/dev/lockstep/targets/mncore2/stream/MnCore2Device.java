@@ -3,7 +3,6 @@ package dev.lockstep.targets.mncore2.stream;
 import dev.lockstep.compiler.Program;
 import dev.lockstep.compiler.ir.Arithmetic;
 import dev.lockstep.compiler.schedule.Budget;
-import dev.lockstep.core.Traceable;
 import dev.lockstep.mncore2.MnCore2;
 import dev.lockstep.mncore2.emu.Emulator;
 import dev.lockstep.mncore2.isa.Chip;
@@ -13,7 +12,6 @@ import dev.lockstep.targets.mncore2.select.MnCore2Arithmetic;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.SequencedMap;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,19 +52,11 @@ public final class MnCore2Device extends EmulatedDevice {
     return new LinkedHashMap<>(Map.of("steps", cost().cycles() / Chip.CYCLES));
   }
 
-  Consumer<Traceable> listener() {
-    return this::show;
-  }
-
   Budget budget() {
     return budget;
   }
 
   MnCore2 machine() {
     return new MnCore2(new Emulator.Options(threads, true, false));
-  }
-
-  void charge(long steps, long hostBytes) {
-    charge(new Cost(steps * Chip.CYCLES, hostBytes));
   }
 }

@@ -10,10 +10,11 @@ import dev.lockstep.compiler.run.Grid;
 import dev.lockstep.compiler.schedule.Budget;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Scalar;
-import dev.lockstep.core.Traceable;
 import dev.lockstep.mncore2.judge.Tolerance;
 import dev.lockstep.mncore2.tensor.ElementType;
 import dev.lockstep.mncore2.tensor.Placement;
+import dev.lockstep.targets.HostMemory;
+import dev.lockstep.targets.Particulars;
 import dev.lockstep.targets.mncore2.Problem;
 import dev.lockstep.targets.mncore2.chip.ChipCompiler;
 import dev.lockstep.targets.mncore2.pack.Packed;
@@ -23,9 +24,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,8 +38,10 @@ record WholeArrays(Problem problem, Packed program) implements Plan {
    * Returns null unless the kernel makes its outputs from its inputs in a way that the {@link
    * ChipCompiler} can follow.
    */
-  static @Nullable WholeArrays of(
-      Kernel kernel, Grid grid, ToLongFunction<Memory> sizes, Budget budget) {
+  static @Nullable WholeArrays of(Kernel kernel, Particulars launch, Budget budget) {
+    if (!launch.areApart()) {
+      return null;
+    }
     List<Placement> inputs = new ArrayList<>();
     List<Placement> outputs = new ArrayList<>();
     long address = 0;
@@ -52,11 +52,11 @@ record WholeArrays(Problem problem, Packed program) implements Plan {
         if (memory == null) {
           continue;
         }
-        long words = sizes.applyAsLong(memory) / Long.BYTES;
+        long words = launch.bytes(memory) / Long.BYTES;
         if (!parameter.isBuffer()
             || scalar == null
             || scalar.bits() < Integer.SIZE
-            || words * Long.BYTES != sizes.applyAsLong(memory)) {
+            || words * Long.BYTES != launch.bytes(memory)) {
           return null;
         }
         String lanes = scalar.bits() == Long.SIZE ? "" : ", 2_W:1";
@@ -67,7 +67,7 @@ record WholeArrays(Problem problem, Packed program) implements Plan {
         address += Math.ceilDiv(words, ALIGNMENT) * ALIGNMENT;
       }
       List<Tolerance> exact = Collections.nCopies(outputs.size(), new Tolerance(0, 0));
-      Problem problem = new Problem(kernel, grid, inputs, outputs, exact, false, budget);
+      Problem problem = new Problem(kernel, launch.grid(), inputs, outputs, exact, false, budget);
       return outputs.isEmpty() ? null : new WholeArrays(problem, ChipCompiler.compile(problem));
     } catch (InputException _) {
       return null;
@@ -75,27 +75,25 @@ record WholeArrays(Problem problem, Packed program) implements Plan {
   }
 
   @Override
-  public long run(
-      Grid grid, Function<Memory, MemorySegment> arrays, Dram dram, Consumer<Traceable> listener) {
+  public void run(Grid grid, HostMemory arrays, Host host) {
     forEach(
         Parameter.Kind.INPUT,
         (memory, tensor) -> {
-          MemorySegment array = arrays.apply(memory);
+          MemorySegment array = arrays.segment(memory);
           long[] words = new long[(int) (array.byteSize() / Long.BYTES)];
           Arrays.setAll(words, i -> swapped(tensor, Cell.I64.read(array, (long) i * Long.BYTES)));
-          dram.write(0, tensor.address(), words);
+          host.write(0, tensor.address(), words);
         });
-    dram.run(program, listener);
+    host.run(program);
     forEach(
         Parameter.Kind.OUTPUT,
         (memory, tensor) -> {
-          MemorySegment array = arrays.apply(memory);
-          for (int i = 0; i < array.byteSize() / Long.BYTES; i++) {
-            Cell.I64.write(
-                array, (long) i * Long.BYTES, swapped(tensor, dram.read(0, tensor.address() + i)));
+          MemorySegment array = arrays.segment(memory);
+          long[] words = host.read(0, tensor.address(), (int) (array.byteSize() / Long.BYTES));
+          for (int i = 0; i < words.length; i++) {
+            Cell.I64.write(array, (long) i * Long.BYTES, swapped(tensor, words[i]));
           }
         });
-    return program.lines();
   }
 
   /** The chip has the first of two words in the upper half, and the host in the lower. */

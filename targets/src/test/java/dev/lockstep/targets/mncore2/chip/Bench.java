@@ -22,6 +22,7 @@ import dev.lockstep.mncore2.tensor.Placement;
 import dev.lockstep.targets.Device;
 import dev.lockstep.targets.Foreknown;
 import dev.lockstep.targets.cpu.CpuDevice;
+import dev.lockstep.targets.mncore2.Extents;
 import dev.lockstep.targets.mncore2.MnCore2Compiler;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -90,8 +91,8 @@ final class Bench {
   }
 
   private Grid grid() {
-    Placement first = outputs.getFirst();
-    return grid != null ? grid : Grid.of(Tensor.size(first.layout().shape(), first.span()));
+
+    return grid != null ? grid : Grid.of(Extents.elements(outputs.getFirst()));
   }
 
   /** Makes a testcase, whose expected values are zeros unless the kernel is run. */
@@ -102,9 +103,7 @@ final class Bench {
     for (int i = 0; i < arrays.length; i++) {
       Placement tensor = all.get(i);
       arrays[i] =
-          Buffers.allocate(
-              Buffers.element(tensor.type().scalar()),
-              Tensor.size(tensor.layout().shape(), tensor.span()));
+          Buffers.allocate(Buffers.element(tensor.type().scalar()), Extents.elements(tensor));
       if (i < inputs.size()) {
         RawArray.of(values.get(i)).copyTo(tensor.type().scalar(), Buffers.segment(arrays[i]));
         writer.input(tensor, values.get(i));

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lockstep.core.InputException;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -254,6 +257,12 @@ class ChipCompilerTest {
                 "float s = 0; for (int k = 0; k < 1 << 17; k++) for (int m = 0; m < 1 << 17; m++) s += x[k % 1024] * x[m % 1024]; y[j] = s;",
                 "more than 200000 lines"),
             List.of(
+                "float s = 0; for (int k = 0; k < 4096; k++) for (int m = 0; m < 4096; m++) { float u = 0; for (int n = 0; n < 8; n++) u += x[k % 128 + 128 * n] * x[m % 1024] * x[j]; s += u * u; } y[j] = s;",
+                "more than 1024 long words in each PE"),
+            List.of(
+                "float s = 0; for (int k = 0; k < 250; k++) for (int m = 0; m < 250; m++) for (int n = 0; n < 250; n++) s = s * s + x[n]; y[j] = s;",
+                "131072 operations"),
+            List.of(
                 "float s = 0; for (int k = 0; k < 999; k++) s = s * s + x[k % 256]; y[j] = s;",
                 "this loop is neither"))
         .map(row -> Arguments.of(row.get(0), row.get(1)));
@@ -279,5 +288,52 @@ class ChipCompilerTest {
     assertThatThrownBy(bench::compile)
         .isInstanceOf(InputException.class)
         .hasMessageContaining("would overwrite data");
+  }
+
+  /** The output above is finished first, so a spill from the one below would stay in it. */
+  @Test
+  void anOutputSurvivesTheOneBelowIt() {
+    IntFunction<Bench> withUpperAt =
+        address ->
+            bench(
+                    "global const float *x, global float *y, global float *z",
+                    "y[j] = x[j]; z[j] = -x[j];")
+                .input("(" + ROW + ")@LM0 / Float", 1, 9)
+                .output("((8:1, 2_W:1))@DRAM:" + address + " / Float")
+                .output("((8:1, 2_W:1))@DRAM / Float");
+    withUpperAt.apply(64).careful();
+    withUpperAt.apply(64).contest();
+    assertThatThrownBy(withUpperAt.apply(16)::contest).hasMessageContaining("would overwrite data");
+  }
+
+  /** Each step uses the one before twice, so there are 2^32 ways through either kernel. */
+  @Test
+  void sharedPartsAreLookedAtOnce() {
+    String steps =
+        IntStream.range(0, 32)
+            .mapToObj(n -> "if (x[k] > %d) s += x[k];".formatted(n))
+            .collect(Collectors.joining());
+    floats(
+            "float s = 0; for (int k = 0; k < 16; k++) {"
+                + steps
+                + "} "
+                + "s = s > 9 ? s - 7 : s + 1;".repeat(32)
+                + "y[j] = s;")
+        .input("(" + ROW + ")@LM0 / Float", 0, 40)
+        .output("((1:1))@LM1 / Float")
+        .contest();
+  }
+
+  @Test
+  void aMeanPassesItsToleranceOnToItsSum() {
+    String program =
+        floats(
+                "float s = 0; for (int k = 0; k < 64; k++) { float u = x[i * 64 + k], v = x[j * 64 + k]; __builtin_assume(u >= 0 && u <= 1 && v >= 0 && v <= 1); s += u * v; } y[i * 16 + j] = s / 60;")
+            .input("((16:8), (8:1, 4_PE:1, 2_W:1))@LM0 / Float", 0, 100, 0.01)
+            .output("((16:2), " + ROW + ")@LM1 / Float")
+            .over(16, 16)
+            .within(1e-3)
+            .contest();
+    assertThat(program).contains("gbfn");
   }
 }

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -18,22 +19,26 @@ class RandomProblemsTest {
   private static final int COUNT = Integer.getInteger("chip.count", 6);
   private static final List<String> TYPES = List.of("Float", "Float", "Int", "Double", "Long");
 
-  static IntStream seeds() {
-    return IntStream.range(FIRST, FIRST + COUNT);
+  /** The random choices for one problem. */
+  record Draw(int seed, Random random, RandomLayouts layouts) {
+    static Draw of(int seed) {
+      Random random = new Random(new SplittableRandom(seed).nextLong());
+      return new Draw(seed, random, new RandomLayouts(random));
+    }
+
+    <T> T any(List<T> choices) {
+      return choices.get(random.nextInt(choices.size()));
+    }
+
+    void check(Bench bench) {
+      assertThatCode(seed % 4 == 0 ? bench::contest : bench::careful)
+          .as("seed %d: %s", seed, bench)
+          .doesNotThrowAnyException();
+    }
   }
 
-  private static <T> T any(Random random, List<T> choices) {
-    return choices.get(random.nextInt(choices.size()));
-  }
-
-  private static Random random(int seed) {
-    return new Random(new SplittableRandom(seed).nextLong());
-  }
-
-  private static void check(Bench bench, int seed) {
-    assertThatCode(seed % 4 == 0 ? bench::contest : bench::careful)
-        .as("%s", bench)
-        .doesNotThrowAnyException();
+  static Stream<Draw> draws() {
+    return IntStream.range(FIRST, FIRST + COUNT).mapToObj(Draw::of);
   }
 
   private static String kernel(String type, String parameters, int rows, int columns, String body) {
@@ -42,16 +47,14 @@ class RandomProblemsTest {
   }
 
   @ParameterizedTest
-  @MethodSource("seeds")
-  void moves(int seed) {
-    Random random = random(seed);
-    RandomLayouts layouts = new RandomLayouts(random);
-    String type = any(random, TYPES);
-    int rows = layouts.length(5);
-    int columns = layouts.length(5);
+  @MethodSource("draws")
+  void moves(Draw draw) {
+
+    String type = draw.any(TYPES);
+    int rows = draw.layouts().length(5);
+    int columns = draw.layouts().length(5);
     Map.Entry<String, int[]> read =
-        any(
-            random,
+        draw.any(
             List.of(
                 Map.entry("x[i * C + j]", new int[] {rows, columns}),
                 Map.entry("x[i * C + j]", new int[] {rows, columns}),
@@ -63,27 +66,25 @@ class RandomProblemsTest {
                 Map.entry("x[min(i + 1, R - 1) * C + j]", new int[] {rows, columns}),
                 Map.entry("j > 0 ? x[i * C + j - 1] : 7", new int[] {rows, columns})));
     String body = "y[i * C + j] = " + read.getKey() + ";";
-    check(
-        new Bench(kernel(type, "global const T *x, global T *y", rows, columns, body), seed)
+    draw.check(
+        new Bench(kernel(type, "global const T *x, global T *y", rows, columns, body), draw.seed())
             .input(
-                layouts.place(type, read.getValue()),
+                draw.layouts().place(type, read.getValue()),
                 -9999,
                 9999,
                 read.getKey().contains("] +") ? 1 : Math.PI)
-            .output(layouts.place(type, rows, columns))
-            .over(columns, rows),
-        seed);
+            .output(draw.layouts().place(type, rows, columns))
+            .over(columns, rows));
   }
 
   @ParameterizedTest
-  @MethodSource("seeds")
-  void reductions(int seed) {
-    Random random = random(seed);
-    RandomLayouts layouts = new RandomLayouts(random);
-    String type = any(random, TYPES);
-    int kept = layouts.length(4);
-    int terms = layouts.length(6);
-    boolean byRows = random.nextBoolean();
+  @MethodSource("draws")
+  void reductions(Draw draw) {
+
+    String type = draw.any(TYPES);
+    int kept = draw.layouts().length(4);
+    int terms = draw.layouts().length(6);
+    boolean byRows = draw.random().nextBoolean();
     List<String> steps =
         new ArrayList<>(
             List.of(
@@ -100,32 +101,32 @@ class RandomProblemsTest {
         "T s = 15;\n  for (int k = 0; k < R; k++) {\n    T v = x[%s];\n    %s\n    %s;\n  }\n  y[j] = s - 15;"
             .formatted(
                 byRows ? "j * R + k" : "k * C + j",
-                random.nextBoolean()
+                draw.random().nextBoolean()
                     ? "__builtin_assume(v >= -99 && v <= 99 && v == (int) v);"
                     : "",
-                any(random, steps));
-    check(
-        new Bench(kernel(type, "global const T *x, global T *y", terms, kept, body), seed)
+                draw.any(steps));
+    draw.check(
+        new Bench(kernel(type, "global const T *x, global T *y", terms, kept, body), draw.seed())
             .input(
-                byRows ? layouts.place(type, kept, terms) : layouts.place(type, terms, kept),
+                byRows
+                    ? draw.layouts().place(type, kept, terms)
+                    : draw.layouts().place(type, terms, kept),
                 -99,
                 99)
-            .output(layouts.place(type, kept)),
-        seed);
+            .output(draw.layouts().place(type, kept)));
   }
 
   @ParameterizedTest
-  @MethodSource("seeds")
-  void products(int seed) {
-    Random random = random(seed);
-    RandomLayouts layouts = new RandomLayouts(random);
-    String type = random.nextInt(5) == 0 ? "Double" : "Float";
-    int rows = layouts.length(5);
-    int columns = layouts.length(5);
-    int terms = layouts.length(5);
-    int most = random.nextBoolean() ? 99 : 600;
-    boolean transposeA = random.nextBoolean();
-    boolean transposeB = random.nextBoolean();
+  @MethodSource("draws")
+  void products(Draw draw) {
+
+    String type = draw.random().nextInt(5) == 0 ? "Double" : "Float";
+    int rows = draw.layouts().length(5);
+    int columns = draw.layouts().length(5);
+    int terms = draw.layouts().length(5);
+    int most = draw.random().nextBoolean() ? 99 : 600;
+    boolean transposeA = draw.random().nextBoolean();
+    boolean transposeB = draw.random().nextBoolean();
     String body =
         """
         T s = 0;
@@ -141,23 +142,24 @@ class RandomProblemsTest {
                 transposeA ? "k * R + i" : "i * " + terms + " + k",
                 transposeB ? "j * " + terms + " + k" : "k * C + j",
                 most);
-    check(
+    draw.check(
         new Bench(
                 kernel(
                     type, "global const T *a, global const T *b, global T *c", rows, columns, body),
-                seed)
+                draw.seed())
             .input(
-                transposeA ? layouts.place(type, terms, rows) : layouts.place(type, rows, terms),
+                transposeA
+                    ? draw.layouts().place(type, terms, rows)
+                    : draw.layouts().place(type, rows, terms),
                 -most,
                 most)
             .input(
                 transposeB
-                    ? layouts.place(type, columns, terms)
-                    : layouts.place(type, terms, columns),
+                    ? draw.layouts().place(type, columns, terms)
+                    : draw.layouts().place(type, terms, columns),
                 -most,
                 most)
-            .output(layouts.place(type, rows, columns))
-            .over(columns, rows),
-        seed);
+            .output(draw.layouts().place(type, rows, columns))
+            .over(columns, rows));
   }
 }

@@ -17,8 +17,8 @@ import org.junit.jupiter.api.Test;
 class PackerTest {
   private static final Budget SMALL = Budget.effort(1, 0);
   private static final String RESULTS =
-      "d get $lm0n0c0b1m2 64|d get $ln0n0c1b0m5 80|d get $ln0n3c0b7m15p3 80|d get $lb0n1c0b3 300"
-          + "|d get $lc0n2c1 300|d get $d0n1 64";
+      "d get $lm0n0c0b1m2 64|d get $ln0n0c1b0m5 80|d get $ln0n3c0b7m15p3 80|d get $lb0n1c0b3 400"
+          + "|d get $lc0n2c1 400|d get $d0n1 200";
 
   private static Code code(String lines) {
     Code code = new Code();
@@ -69,7 +69,6 @@ class PackerTest {
       code.add("fftoi %square $ln" + address + "v");
     }
     assertThat(pack(code).lines()).isEqualTo(9);
-    assertThat(Packer.lowerBound(code)).isBetween(8, 9);
   }
 
   @Test

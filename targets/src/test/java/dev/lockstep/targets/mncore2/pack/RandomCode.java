@@ -15,7 +15,10 @@ import java.util.stream.Stream;
  * cells of its own, each operand goes through a register, and nops stand between all lines.
  */
 final class RandomCode {
-  /** A, B and C are inputs, OUT is a destination, and # a small number; = joins alternatives. */
+  /**
+   * A, B and C are inputs, OUT is a destination, # a small number, and each & an address of its
+   * own, so that transfers overlap wholly, in part or not at all; = joins alternatives.
+   */
   private static final List<String> FORMS =
       """
       iadd A B %v1:l0v = iadd B A %v1:l0v
@@ -47,23 +50,24 @@ final class RandomCode {
       l1bmrliadd A $lbi | l1bmm $lbi OUT
       l1bmm4@2 A $llbi | l1bmm4 $llbi %v2:ll0v
       l1bmm $llb32 %v3:ll0v
-      l1bmd A $lb0
-      l1bmd A $lb0,l1bmd $lbi OUT
-      l1bmm4@# A $llb32
-      l1bmrffadd A $lb16
-      l1bmd $lb0 OUT
+      l1bmd A $lb&
+      l1bmd A $lb&,l1bmd $lbi OUT
+      l1bmm4@# A $llb&
+      l1bmrffadd A $lb&
+      l1bmd $lb& OUT
       l1bmp $lb# OUT
-      l2bmd $lb0 $lc0
-      l2bmrffadd $lb0 $lc64
-      l2bmb $lc0 $lb16
-      l2bmd@#/1 $lc0 $lb8
-      l2bmi@# $lb0 $lb32
-      mvrffadd/n256 $lc0 $d0
-      mvb4/n128 $d0 $lc64
+      l2bmd $lb& $lc0
+      l2bmrffadd $lb& $lc&
+      l2bmb $lc& $lb&
+      l2bmd@#/1 $lc0 $lb&
+      l2bmi@# $lb& $lb&
+      mvrffadd/n256 $lc& $d&
+      mvb4/n128 $d& $lc&
       """
           .lines()
           .toList();
 
+  private static final Pattern ADDRESS = Pattern.compile("&");
   private static final int NAMES = 6;
   private static final String[] VIEWS = {
     "l0v",
@@ -113,6 +117,7 @@ final class RandomCode {
       String form =
           FORMS.get(random.nextInt(random.nextBoolean() ? FORMS.size() : FORMS.size() / 2));
       form = form.replace("#", Integer.toString(random.nextInt(8)));
+      form = ADDRESS.matcher(form).replaceAll(_ -> Integer.toString(64 * random.nextInt(3)));
       instantiate(form.replaceAll("%(h|bf|six|zero)", "%$1:l0v"));
     }
     for (int i = 0; i < NAMES; i++) {

@@ -4,7 +4,9 @@ import dev.lockstep.compiler.ir.Builder;
 import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Type;
 import dev.lockstep.compiler.ir.Value;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,15 +18,24 @@ import org.jspecify.annotations.Nullable;
 record Accumulation(@Nullable Combine combine, Value guard, Value term) {
   /** Returns how {@code next} comes from {@code total}, or null if it is not in this way. */
   static @Nullable Accumulation of(Formula formula, Value total, Value next) {
-    return new Reader(formula, formula.builder(), total).read(next);
+    return new Reader(formula, formula.builder(), total, new HashMap<>()).read(next);
   }
 
-  private record Reader(Formula formula, Builder out, Value total) {
+  /** Both arms of a selection lead back to the same total so far, so each is read only once. */
+  private record Reader(
+      Formula formula, Builder out, Value total, Map<Value, @Nullable Accumulation> done) {
     private boolean uses(Value value) {
       return formula.variablesOf(value).contains(total);
     }
 
     @Nullable Accumulation read(Value next) {
+      if (!done.containsKey(next)) {
+        done.put(next, step(next));
+      }
+      return done.get(next);
+    }
+
+    private @Nullable Accumulation step(Value next) {
       if (next == total) {
         return new Accumulation(null, out.truth(false), total);
       }
@@ -89,12 +100,18 @@ record Accumulation(@Nullable Combine combine, Value guard, Value term) {
         return null;
       }
       Type type = choice.type();
-      Tape tape = new Tape(formula, choice, both);
+      List<Value> trial = List.of(formula.variable(type), formula.variable(type));
+      Tape tape =
+          new Tape(
+              formula,
+              formula.replace(
+                  choice, part -> both.contains(part) ? trial.get(both.indexOf(part)) : null),
+              trial);
       long[] numbers =
           LongStream.of(-1, 1, 2).map(n -> out.number(type, (double) n).bits()).toArray();
       for (Combine combine :
           List.of(Combine.MIN, Combine.MAX, Combine.UNSIGNED_MIN, Combine.UNSIGNED_MAX)) {
-        Tape model = new Tape(formula, combine.apply(out, both.get(0), both.get(1)), both);
+        Tape model = new Tape(formula, combine.apply(out, trial.get(0), trial.get(1)), trial);
         if (LongStream.of(numbers)
             .allMatch(a -> LongStream.of(numbers).allMatch(b -> tape.at(a, b) == model.at(a, b)))) {
           return then(both.get(0), combine, both.get(1));

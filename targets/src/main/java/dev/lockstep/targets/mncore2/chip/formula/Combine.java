@@ -4,8 +4,8 @@ import dev.lockstep.compiler.ir.Builder;
 import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Type;
 import dev.lockstep.compiler.ir.Value;
-import dev.lockstep.mncore2.isa.Precision;
 import dev.lockstep.mncore2.isa.Reduction;
+import dev.lockstep.targets.mncore2.select.MnCore2Arithmetic;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -79,8 +79,8 @@ public enum Combine {
           case MAX -> type.isFloat() ? Reduction.Op.MAX : null;
           case MUL, XOR, UNSIGNED_MIN, UNSIGNED_MAX -> null;
         };
-    Precision precision = type.bits() == Long.SIZE ? Precision.DOUBLE : Precision.SINGLE;
-    return network == null ? null : new Reduction(network, precision);
+
+    return network == null ? null : new Reduction(network, MnCore2Arithmetic.precision(type));
   }
 
   /**

@@ -21,11 +21,7 @@ public final class Domain {
   /** A point is padding unless a weighted sum of some digits is below a bound. */
   public record Limit(long digits, long[] weights, long bound) {
     public long sum(long point) {
-      long sum = 0;
-      for (long rest = point & digits; rest != 0; rest &= rest - 1) {
-        sum += weights[Long.numberOfTrailingZeros(rest)];
-      }
-      return sum;
+      return Digits.weigh(point & digits, weights);
     }
   }
 

@@ -11,14 +11,15 @@ import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Span;
+import dev.lockstep.targets.mncore2.effect.Guards;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +40,8 @@ public final class Formula {
   private final Builder out;
   private final Map<Value, Leaf> leaves = new HashMap<>();
   private final Map<Value, Set<Value>> leavesUnder = new HashMap<>();
+  private final Map<Value, Set<Value>> variablesUnder = new HashMap<>();
+  private final Map<Value, Boolean> indices = new HashMap<>();
   private final List<Store> stores = new ArrayList<>();
   private int arguments;
 
@@ -65,7 +68,10 @@ public final class Formula {
     return out.leaf(Op.ARGUMENT, type, arguments++);
   }
 
-  /** Gives a leaf its meaning. */
+  /**
+   * Gives a leaf its meaning, before anything is made of it. Later, only an extent or a guard of a
+   * read may change.
+   */
   public Value define(Value variable, Leaf leaf) {
     leaves.put(variable, leaf);
     if (leaf instanceof Leaf.Axis(int extent)) {
@@ -86,54 +92,65 @@ public final class Formula {
   public Set<Value> leavesOf(Value value) {
     Set<Value> found = leavesUnder.get(value);
     if (found == null) {
-      found = new LinkedHashSet<>(value.op() == Op.ARGUMENT ? List.of(value) : List.of());
+      found = value.op() == Op.ARGUMENT ? Set.of(value) : Set.of();
       for (Value operand : value.inputs()) {
-        found.addAll(leavesOf(operand));
+        found = union(found, leavesOf(operand));
       }
       leavesUnder.put(value, found);
     }
     return found;
   }
 
+  /** Keeps the order, and makes no new set if one of the two will do. */
+  private static Set<Value> union(Set<Value> first, Set<Value> second) {
+    if (first.isEmpty() || first.containsAll(second)) {
+      return first.isEmpty() ? second : first;
+    }
+    Set<Value> both = new LinkedHashSet<>(first);
+    both.addAll(second);
+    return Collections.unmodifiableSet(both);
+  }
+
   /** Returns the axes and undefined leaves on which a value depends, also through its leaves. */
   public Set<Value> variablesOf(Value value) {
-    Set<Value> found = new LinkedHashSet<>();
-    for (Value leaf : leavesOf(value)) {
-      switch (leaves.get(leaf)) {
-        case Leaf.Read read -> found.addAll(variablesOf(read.place().offset()));
-        case Leaf.Reduce reduce ->
-            Stream.of(reduce.term(), reduce.guard())
-                .flatMap(part -> variablesOf(part).stream())
-                .filter(variable -> !reduce.axes().contains(variable))
-                .forEach(found::add);
-        case null, default -> found.add(leaf);
+    Set<Value> found = variablesUnder.get(value);
+    if (found == null) {
+      found = ownVariables(value);
+      for (Value operand : value.inputs()) {
+        found = union(found, variablesOf(operand));
       }
+      variablesUnder.put(value, found);
     }
     return found;
   }
 
-  /** Tells whether a value is known when compiling, as a function of the axes. */
-  public boolean isIndex(Value value) {
-    for (Value leaf : leavesOf(value)) {
-      boolean known =
-          switch (leaves.get(leaf)) {
-            case Leaf.Axis _ -> true;
-            case Leaf.Read read -> read.place().memory().contents() != null;
-            case null, default -> false;
-          };
-      if (!known) {
-        return false;
+  private Set<Value> ownVariables(Value value) {
+    return switch (leaves.get(value)) {
+      case Leaf.Read read -> variablesOf(read.place().offset());
+      case Leaf.Reduce reduce -> {
+        Set<Value> free =
+            new LinkedHashSet<>(union(variablesOf(reduce.term()), variablesOf(reduce.guard())));
+        reduce.axes().forEach(free::remove);
+        yield Collections.unmodifiableSet(free);
       }
-    }
-    return true;
+      case null, default -> value.op() == Op.ARGUMENT ? Set.of(value) : Set.of();
+    };
   }
 
-  /** Lists the conditions of which a guard is the conjunction. */
-  public static List<Value> conjuncts(Value guard) {
-    if (guard.op() == Op.AND) {
-      return guard.inputs().stream().flatMap(part -> conjuncts(part).stream()).distinct().toList();
+  /** Tells whether a value is known when compiling, as a function of the axes. */
+  public boolean isIndex(Value value) {
+    Boolean known = indices.get(value);
+    if (known == null) {
+      known =
+          switch (leaves.get(value)) {
+            case Leaf.Axis _ -> true;
+            case Leaf.Read read -> read.place().memory().contents() != null;
+            case null, default ->
+                value.op() != Op.ARGUMENT && value.inputs().stream().allMatch(this::isIndex);
+          };
+      indices.put(value, known);
     }
-    return guard.is(1) ? List.of() : List.of(guard);
+    return known;
   }
 
   public Value all(List<Value> conditions) {
@@ -142,7 +159,7 @@ public final class Formula {
 
   /** Returns the conditions of a guard that do not depend on data. */
   public Value indexPart(Value guard) {
-    return all(conjuncts(guard).stream().filter(this::isIndex).toList());
+    return all(Guards.conjuncts(guard).stream().filter(this::isIndex).toList());
   }
 
   /** Copies an expression, with the parts for which a function has an answer replaced. */
@@ -164,19 +181,5 @@ public final class Formula {
     }
     done.put(value, copy == null ? value : copy);
     return copy == null ? value : copy;
-  }
-
-  /** Lists the values of an expression, each after its operands. */
-  public static Set<Value> parts(Value value) {
-    Set<Value> parts = new LinkedHashSet<>();
-    addParts(value, parts);
-    return parts;
-  }
-
-  private static void addParts(Value value, Set<Value> parts) {
-    if (!parts.contains(value)) {
-      value.inputs().forEach(operand -> addParts(operand, parts));
-      parts.add(value);
-    }
   }
 }

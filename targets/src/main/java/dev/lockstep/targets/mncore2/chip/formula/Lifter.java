@@ -6,6 +6,7 @@ import dev.lockstep.compiler.ir.Access;
 import dev.lockstep.compiler.ir.Arithmetic;
 import dev.lockstep.compiler.ir.Builder;
 import dev.lockstep.compiler.ir.Comparisons;
+import dev.lockstep.compiler.ir.Dependencies;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.ir.Memory;
 import dev.lockstep.compiler.ir.Node;
@@ -18,6 +19,7 @@ import dev.lockstep.compiler.run.Grid;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Span;
+import dev.lockstep.targets.mncore2.effect.Guards;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +39,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Lifter {
   private static final int MOST_WRITTEN_TURNS = 256;
+  private static final int MOST_WRITTEN_VALUES = 1 << 17;
 
   private final Formula formula;
   private final Builder out;
@@ -115,11 +119,7 @@ public final class Lifter {
   private List<Value> region(Region region) {
     for (Node node : region.nodes()) {
       switch (node) {
-        case Value value -> {
-          out.at(value.span());
-          lifted.put(
-              value, out.make(value.op(), value.type(), get(value.inputs()).toArray(Value[]::new)));
-        }
+        case Value value -> operation(value);
         case Node.Load load -> lifted.put(load.result(), read(place(load.place())));
         case Node.Store store ->
             formula
@@ -138,6 +138,11 @@ public final class Lifter {
       }
     }
     return get(region.yields());
+  }
+
+  private void operation(Value old) {
+    out.at(old.span());
+    lifted.put(old, out.make(old.op(), old.type(), get(old.inputs()).toArray(Value[]::new)));
   }
 
   private Span spanOf(Node node) {
@@ -164,9 +169,9 @@ public final class Lifter {
     }
     Value before = formula.leaf(value) instanceof Leaf.Read read ? read.guard() : guard;
     Value either =
-        Formula.conjuncts(guard).containsAll(Formula.conjuncts(before))
+        Guards.conjuncts(guard).containsAll(Guards.conjuncts(before))
             ? before
-            : Formula.conjuncts(before).containsAll(Formula.conjuncts(guard))
+            : Guards.conjuncts(before).containsAll(Guards.conjuncts(guard))
                 ? guard
                 : out.apply(Op.OR, before, guard);
     return formula.define(value, new Leaf.Read(place, either));
@@ -199,6 +204,13 @@ public final class Lifter {
     promises.subList(promised, promises.size()).clear();
     List<Value> carried = get(loop.inputs());
     for (int turn = 0; turn < MOST_WRITTEN_TURNS; turn++) {
+      if (out.size() > MOST_WRITTEN_VALUES) {
+        throw unliftable(
+            loop.span(),
+            "this loop is no reduction, so every turn is written out, and that takes more than "
+                + MOST_WRITTEN_VALUES
+                + " operations");
+      }
       set(loop.carried(), carried);
       List<Value> yields = region(loop.body());
       Value again = get(loop.again());
@@ -231,7 +243,7 @@ public final class Lifter {
     set(loop.carried(), totals);
     List<Value> counted = new ArrayList<>();
     List<Value> tested = new ArrayList<>();
-    for (Value part : Formula.conjuncts(loop.again())) {
+    for (Value part : Guards.conjuncts(loop.again())) {
       Value early = condition(part, loop);
       boolean isCounted = early != null && formula.isIndex(early);
       (isCounted ? counted : tested).add(isCounted ? requireNonNull(early) : part);
@@ -285,29 +297,24 @@ public final class Lifter {
 
   /** Lifts a value ahead of its loop's body, if it needs nothing that a statement there gives. */
   private @Nullable Value condition(Value old, Node.Loop loop) {
-    if (!loop.defines(old) || loop.carried().contains(old)) {
-      return get(old);
+    Predicate<Value> isInBody = part -> loop.defines(part) && !loop.carried().contains(part);
+    List<Value> parts =
+        Dependencies.of(List.of(old), part -> isInBody.test(part) ? part.inputs() : List.of())
+            .stream()
+            .filter(isInBody)
+            .toList();
+    if (parts.stream().anyMatch(part -> part.op() == Op.RESULT)) {
+      return null;
     }
-    Value[] operands = new Value[old.inputs().size()];
-    for (int i = 0; i < operands.length; i++) {
-      Value operand = condition(old.operand(i), loop);
-      if (operand == null) {
-        return null;
-      }
-      operands[i] = operand;
-    }
-    return old.op() == Op.RESULT ? null : out.make(old.op(), old.type(), operands);
+    parts.forEach(this::operation);
+    return get(old);
   }
 
   /** Returns a carried value in a given turn, if it grows by a fixed step. */
   private @Nullable Value counter(Node.Loop loop, int i, Value turn) {
     Value carried = loop.carried().get(i);
-    Value next = loop.next().get(i);
-    if (!carried.type().isInteger() || next.op() != Op.ADD || !next.inputs().contains(carried)) {
-      return null;
-    }
-    Value step = next.operand(next.operand(0) == carried ? 1 : 0);
-    if (loop.defines(step) || loop.body().yields().contains(next)) {
+    Value step = loop.step(i);
+    if (step == null || loop.defines(step) || loop.body().yields().contains(loop.next().get(i))) {
       return null;
     }
     Value distance = out.apply(Op.MUL, out.convert(carried.type(), turn), get(step));
@@ -317,8 +324,8 @@ public final class Lifter {
   /** A promise made under a guard holds for an element only if it is read nowhere else. */
   private void keepPromises() {
     for (Value[] promise : promises) {
-      for (Value fact : Formula.conjuncts(promise[0])) {
-        Set<Value> needed = new HashSet<>(Formula.conjuncts(promise[1]));
+      for (Value fact : Guards.conjuncts(promise[0])) {
+        Set<Value> needed = new HashSet<>(Guards.conjuncts(promise[1]));
         // Every loop makes its first turn.
         needed.removeIf(
             c -> turnsOf.containsKey(c) && !formula.variablesOf(fact).contains(turnsOf.get(c)));
@@ -334,7 +341,7 @@ public final class Lifter {
     if (conditions.isEmpty() || !(formula.leaf(leaf) instanceof Leaf.Read read)) {
       return conditions.isEmpty();
     }
-    return Formula.conjuncts(read.guard()).containsAll(conditions);
+    return Guards.conjuncts(read.guard()).containsAll(conditions);
   }
 
   /** Makes one store of all those to an output. A new axis tells different places apart. */

@@ -7,6 +7,7 @@ import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Type;
 import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.core.Span;
+import dev.lockstep.targets.mncore2.effect.Guards;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -97,7 +98,7 @@ record LoopResults(
     term = isTruth ? out.select(term, out.constant(Type.I32, 1), out.constant(Type.I32, 0)) : term;
     Value tested =
         formula.all(
-            Formula.conjuncts(where).stream().filter(part -> !formula.isIndex(part)).toList());
+            Guards.conjuncts(where).stream().filter(part -> !formula.isIndex(part)).toList());
     term = out.select(tested, term, combine.identity(out, term.type()));
     Leaf reduce =
         new Leaf.Reduce(

@@ -6,7 +6,6 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.LongPredicate;
 import java.util.function.LongUnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +18,7 @@ public record Table(long digits, long[] values, BitSet present) {
   /** The function {@code base} plus a weight for each digit that is set. */
   public record Linear(long base, long[] weights) {
     public long at(long point) {
-      return base + IntStream.of(Digits.list(point)).mapToLong(digit -> weights[digit]).sum();
+      return base + Digits.weigh(point, weights);
     }
   }
 
@@ -67,18 +66,27 @@ public record Table(long digits, long[] values, BitSet present) {
   /** Returns by how much setting a digit changes it, 0 if that is never defined, if it is fixed. */
   public OptionalLong step(int digit) {
     int bit = (int) Long.compress(Digits.of(digit), digits);
-    boolean found = false;
-    long step = 0;
+    long step = firstStep(bit);
+    return alwaysSteps(bit, step) ? OptionalLong.of(step) : OptionalLong.empty();
+  }
+
+  /** Takes a bit of the index into the values. */
+  private long firstStep(int bit) {
     for (int i = bit; bit != 0 && i < values.length; i = (i + 1) | bit) {
       if (present.get(i) && present.get(i - bit)) {
-        if (found && step != values[i] - values[i - bit]) {
-          return OptionalLong.empty();
-        }
-        found = true;
-        step = values[i] - values[i - bit];
+        return values[i] - values[i - bit];
       }
     }
-    return OptionalLong.of(step);
+    return 0;
+  }
+
+  private boolean alwaysSteps(int bit, long step) {
+    for (int i = bit; bit != 0 && i < values.length; i = (i + 1) | bit) {
+      if (values[i] - values[i - bit] != step && present.get(i) && present.get(i - bit)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Returns the same function without the digits that do not matter to it. */
@@ -97,7 +105,7 @@ public record Table(long digits, long[] values, BitSet present) {
     for (int digit : Digits.list(dropped & digits)) {
       Table wider = table;
       long bit = Digits.of(digit);
-      if (!wider.ignores(digit)) {
+      if (!wider.alwaysSteps((int) Long.compress(bit, wider.digits), 0)) {
         return null;
       }
       table =
@@ -109,26 +117,12 @@ public record Table(long digits, long[] values, BitSet present) {
     return table;
   }
 
-  private boolean ignores(int digit) {
-    int bit = (int) Long.compress(Digits.of(digit), digits);
-    for (int i = bit; i < values.length; i = (i + 1) | bit) {
-      if (present.get(i) && present.get(i - bit) && values[i] != values[i - bit]) {
-        return false;
-      }
-    }
-    return true;
-  }
-
   /** Returns it as a linear function, if it is one. */
   public Optional<Linear> linear() {
     long[] weights = new long[Digits.MOST];
     int[] list = Digits.list(digits);
-    for (int digit : list) {
-      OptionalLong step = step(digit);
-      if (step.isEmpty()) {
-        return Optional.empty();
-      }
-      weights[digit] = step.getAsLong();
+    for (int i = 0; i < list.length; i++) {
+      weights[list[i]] = firstStep(1 << i);
     }
     long[] sums = new long[values.length];
     for (int i = 1; i < sums.length; i++) {

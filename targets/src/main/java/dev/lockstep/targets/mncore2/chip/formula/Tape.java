@@ -3,16 +3,13 @@ package dev.lockstep.targets.mncore2.chip.formula;
 import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.compiler.ir.Access;
-import dev.lockstep.compiler.ir.Arithmetic;
+import dev.lockstep.compiler.ir.Dependencies;
 import dev.lockstep.compiler.ir.Value;
+import dev.lockstep.compiler.run.Evaluation;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Span;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 
 /** Evaluates a function of the axes, many times over. */
@@ -21,68 +18,43 @@ public final class Tape {
   public static final int MOST_POINTS = 1 << 22;
 
   private final Formula formula;
-  private final List<Value> steps = new ArrayList<>();
-  private final List<int[]> operands = new ArrayList<>();
-  private final Map<Value, Integer> places = new HashMap<>();
-  private final long[] values;
-  private final int first;
-  private final int result;
+  private final Value function;
+  private final List<Value> variables;
+  private final Evaluation evaluation;
 
-  /** Takes the variables in the order in which {@link #at} gets their values. */
+  /** Takes the leaves in the order in which {@link #at} gets their values. */
   public Tape(Formula formula, Value function, List<Value> variables) {
     this.formula = formula;
-    variables.forEach(variable -> places.put(variable, places.size()));
-    first = places.size();
-    result = record(function);
-    values = new long[places.size()];
+    this.function = function;
+    this.variables = variables;
+    // This order has the index of a lookup before the lookup.
+    List<Value> steps =
+        Dependencies.of(
+            List.of(function),
+            value ->
+                formula.leaf(value) instanceof Leaf.Read read
+                    ? List.of(read.place().offset())
+                    : value.inputs());
+    evaluation = new Evaluation(steps, formula.builder().arithmetic());
   }
 
-  private int record(Value value) {
-    Integer place = places.get(value);
-    if (place != null) {
-      return place;
-    }
-    List<Value> inputs =
-        formula.leaf(value) instanceof Leaf.Read read
-            ? List.of(read.place().offset())
-            : value.inputs();
-    operands.add(Arrays.copyOf(inputs.stream().mapToInt(this::record).toArray(), 3));
-    steps.add(value);
-    places.put(value, places.size());
-    return places.size() - 1;
-  }
-
-  public long at(long... variables) {
-    System.arraycopy(variables, 0, values, 0, first);
-    Arithmetic arithmetic = formula.builder().arithmetic();
-    for (int i = 0; i < steps.size(); i++) {
-      Value step = steps.get(i);
-      int[] from = operands.get(i);
-      values[first + i] =
-          switch (step.op()) {
-            case CONSTANT -> step.bits();
-            case ARGUMENT -> lookUp(step, values[from[0]]);
-            default ->
-                arithmetic.apply(
-                    step.op(),
-                    step.type(),
-                    step.inputs().getLast().type(),
-                    values[from[0]],
-                    values[from[1]],
-                    values[from[2]]);
-          };
-    }
-    return values[result];
+  public long at(long... point) {
+    evaluation.compute(
+        leaf -> {
+          int index = variables.indexOf(leaf);
+          return index < 0 ? lookUp(leaf) : point[index];
+        });
+    return evaluation.of(function);
   }
 
   /** Whether a lookup stays in its table is checked apart, where its guard is known. */
-  private long lookUp(Value leaf, long offset) {
+  private long lookUp(Value leaf) {
     Access place = ((Leaf.Read) requireNonNull(formula.leaf(leaf))).place();
     byte[] contents = requireNonNull(place.memory().contents());
-    long at = offset * place.unit();
-    return (at < 0 || at > contents.length - place.cell().bytes())
-        ? 0
-        : place.cell().read(MemorySegment.ofArray(contents), at);
+    long offset = evaluation.of(place.offset());
+    return place.isInside(offset, contents.length)
+        ? place.cell().read(MemorySegment.ofArray(contents), offset * place.unit())
+        : 0;
   }
 
   /** Tells whether a test holds at every value of some axes, which lead the array that it gets. */

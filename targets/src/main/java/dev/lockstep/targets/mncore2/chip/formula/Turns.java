@@ -4,6 +4,7 @@ import dev.lockstep.compiler.ir.Builder;
 import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.core.Span;
+import dev.lockstep.targets.mncore2.effect.Guards;
 import java.util.ArrayList;
 import java.util.IntSummaryStatistics;
 import java.util.LinkedHashSet;
@@ -73,8 +74,8 @@ final class Turns {
 
   /** Returns a guard on indices without the conditions that follow from the others. */
   static Value simplified(Formula formula, Value guard, Span span) {
-    List<Value> kept = new ArrayList<>(Formula.conjuncts(guard));
-    for (Value condition : Formula.conjuncts(guard)) {
+    List<Value> kept = new ArrayList<>(Guards.conjuncts(guard));
+    for (Value condition : Guards.conjuncts(guard)) {
       kept.remove(condition);
       if (!implies(formula, formula.all(kept), condition, span)) {
         kept.add(condition);

@@ -56,6 +56,15 @@ public final class Digits {
     return points;
   }
 
+  /** Returns the sum of the weights of the digits that are set in a point. */
+  public static long weigh(long point, long[] weights) {
+    long sum = 0;
+    for (long rest = point; rest != 0; rest &= rest - 1) {
+      sum += weights[Long.numberOfTrailingZeros(rest)];
+    }
+    return sum;
+  }
+
   /** Returns the point whose digits, in the order given, spell a number. */
   public static long spell(int[] contents, int number) {
     long point = 0;

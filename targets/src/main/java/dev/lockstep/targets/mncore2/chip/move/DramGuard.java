@@ -2,6 +2,8 @@ package dev.lockstep.targets.mncore2.chip.move;
 
 import dev.lockstep.mncore2.isa.Chip;
 import dev.lockstep.mncore2.isa.Memory;
+import dev.lockstep.mncore2.tensor.Placement;
+import dev.lockstep.targets.mncore2.Extents;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -13,11 +15,11 @@ import java.util.stream.Stream;
  */
 public final class DramGuard {
   private final int base;
-  private final List<int[]> others;
+  private final List<Placement> others;
   private final List<BitSet> finished = Stream.generate(BitSet::new).limit(Chip.GROUPS).toList();
 
-  /** Takes the output's address, and for each other tensor its first and its last. */
-  public DramGuard(int base, List<int[]> others) {
+  /** Takes the output's address, and the other tensors in DRAM. */
+  public DramGuard(int base, List<Placement> others) {
     this.base = base;
     this.others = others;
   }
@@ -29,8 +31,9 @@ public final class DramGuard {
     if (address < base
         || address + length > Memory.DRAM.size()
         || (next >= 0 && next < address - base + length)
-        || others.stream().anyMatch(other -> address <= other[1] && other[0] < address + length)) {
-      throw new Unfit("a transfer to DRAM, which is at least 64 long words, would overwrite data");
+        || others.stream().anyMatch(other -> Extents.meets(other, address, address + length))) {
+      throw new Unfit(
+          "a transfer to DRAM, which is at least 64 long words, would overwrite data; leave that much room after each output");
     }
     for (int offset = 0; offset < length; offset++) {
       done.set(address - base + offset, isData.test(offset));

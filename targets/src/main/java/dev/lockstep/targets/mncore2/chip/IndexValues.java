@@ -6,11 +6,11 @@ import dev.lockstep.mncore2.isa.Chip;
 import dev.lockstep.targets.mncore2.chip.formula.Table;
 import dev.lockstep.targets.mncore2.chip.move.Digits;
 import dev.lockstep.targets.mncore2.chip.move.Listing;
-import dev.lockstep.targets.mncore2.chip.move.Mover;
 import dev.lockstep.targets.mncore2.chip.move.Operand;
 import dev.lockstep.targets.mncore2.chip.move.Slot;
 import dev.lockstep.targets.mncore2.chip.move.Spread;
 import dev.lockstep.targets.mncore2.chip.move.Tile;
+import dev.lockstep.targets.mncore2.chip.move.Tiles;
 import dev.lockstep.targets.mncore2.chip.move.UnitNumbers;
 import dev.lockstep.targets.mncore2.chip.move.Word;
 import java.util.ArrayList;
@@ -22,18 +22,18 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Makes the values of functions of the index, in a given layout. */
-final class Indices {
+final class IndexValues {
   /** The most immediates for one table. */
   private static final int MOST_IMMEDIATES = 4096;
 
   private final Listing listing;
   private final UnitNumbers numbers;
-  private final Mover mover;
+  private final Tiles tiles;
 
-  Indices(Listing listing, Mover mover) {
+  IndexValues(Listing listing, Tiles tiles) {
     this.listing = listing;
     this.numbers = listing.numbers();
-    this.mover = mover;
+    this.tiles = tiles;
   }
 
   /** Returns about how many lines {@link #make} takes. */
@@ -77,9 +77,9 @@ final class Indices {
   }
 
   private Tile linear(Table.Linear linear, Spread spread, long fixed) {
-    Tile tile = mover.fresh(spread);
+    Tile tile = tiles.fresh(spread);
     int[] weights = weights(linear, spread);
-    for (long[] group : Mover.groups(tile.points())) {
+    for (long[] group : Tiles.groups(tile.points())) {
       int[] values = new int[Chip.CYCLES];
       Arrays.setAll(values, cycle -> (int) linear.at(fixed | group[cycle % group.length]));
       String total =
@@ -111,9 +111,9 @@ final class Indices {
         wanted
             .with(0, wanted.at(0), wanted.at(1), Math.max(Slot.COPY, wanted.at(Slot.WORD)))
             .paired(Spread.FREE);
-    Tile tile = mover.fresh(spread);
+    Tile tile = tiles.fresh(spread);
     long units = Digits.of(Arrays.copyOfRange(spread.slots(), Slot.PE, Slot.COUNT));
-    long[] all = mover.valid(Digits.points(units));
+    long[] all = tiles.valid(Digits.points(units));
     long last = all[all.length - 1];
     for (long unit : LongStream.of(all).boxed().toList().reversed()) {
       Map<Integer, List<Word>> words = new LinkedHashMap<>();
@@ -135,7 +135,7 @@ final class Indices {
       String mask =
           (unit == last || (words.isEmpty() && longWords.isEmpty()))
               ? ""
-              : mover.mask(wanted, units, unit);
+              : tiles.mask(wanted, units, unit);
       write(longWords, 2, mask);
       write(words, 1, mask);
     }
