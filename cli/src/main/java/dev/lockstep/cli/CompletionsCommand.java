@@ -13,6 +13,12 @@ import org.apache.commons.cli.Option;
 
 /** {@code lockstep completions}: scripts for shells, made from the commands' own options. */
 record CompletionsCommand(Supplier<List<Command>> commands) implements Command {
+  private static final String ZSH_AS_BASH =
+      """
+      (( $+functions[compdef] )) || { autoload -U compinit && compinit; }
+      autoload -U +X bashcompinit && bashcompinit
+      """;
+
   @Override
   public Syntax syntax() {
     return new Syntax(
@@ -37,7 +43,7 @@ record CompletionsCommand(Supplier<List<Command>> commands) implements Command {
         .append(
             switch (shell) {
               case "bash" -> bash(byName);
-              case "zsh" -> "autoload -U +X bashcompinit && bashcompinit\n" + bash(byName);
+              case "zsh" -> ZSH_AS_BASH + bash(byName);
               case "fish" -> fish(byName);
               default ->
                   throw new UsageException(

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,7 +22,7 @@ public final class Outputs {
     Path path = Path.of(file);
     try {
       for (String other : others) {
-        if (isSame(path, Path.of(other))) {
+        if (isSame(path, other)) {
           throw new UsageException("an output would replace " + other);
         }
       }
@@ -32,7 +33,14 @@ public final class Outputs {
     return path;
   }
 
-  private static boolean isSame(Path first, Path second) throws IOException {
+  private static boolean isSame(Path first, String other) throws IOException {
+    Path second;
+    try {
+      second = Path.of(other);
+    } catch (InvalidPathException _) {
+      // An argument such as zeros:8 cannot even name a file on Windows.
+      return false;
+    }
     return (Files.exists(first) && Files.exists(second))
         ? Files.isRegularFile(first) && Files.isSameFile(first, second)
         : first.toAbsolutePath().normalize().equals(second.toAbsolutePath().normalize());

@@ -103,6 +103,14 @@ public final class Source {
     return name;
   }
 
+  /**
+   * Returns its file. A text with a name such as {@code <stdin>} counts as one in the working
+   * folder.
+   */
+  public Path path() {
+    return Path.of(name.startsWith("<") ? "-" : name);
+  }
+
   /** Returns all of it, with line feeds for line ends. */
   public String text() {
     return text;

@@ -2,6 +2,7 @@ package dev.lockstep.core;
 
 import java.io.IOException;
 import java.io.Writer;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -30,6 +31,11 @@ public final class TensorFile {
 
   /** Reads either format. NumPy's may have up to 2 GiB, and is mapped, so that it takes no heap. */
   public static RawArray map(Path file) {
+    return map(file, Arena.ofAuto());
+  }
+
+  /** Maps a file until an arena is closed. Before that, Windows lets nothing replace it. */
+  public static RawArray map(Path file, Arena arena) {
     if (isText(file)) {
       return RawArray.of(read(file));
     }
@@ -41,7 +47,8 @@ public final class TensorFile {
         throw new InputException(
             Diagnostic.error(Span.ofFile(file.toString()), "limit", "the file has 2 GiB or more"));
       }
-      ByteBuffer bytes = channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size());
+      ByteBuffer bytes =
+          channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena).asByteBuffer();
       return Npy.read(file.toString(), bytes, Integer.MAX_VALUE - 1);
     } catch (IOException e) {
       throw InputException.ofFile(file.toString(), "read", e);

@@ -11,6 +11,7 @@ import dev.lockstep.core.Scalar;
 import dev.lockstep.core.Span;
 import dev.lockstep.core.Tensor;
 import dev.lockstep.core.TensorFile;
+import java.lang.foreign.Arena;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -43,7 +44,12 @@ record ArrayArgument(Object array, Scalar scalar, boolean isComplex, int[] shape
 
   /** Reads a file, and converts its numbers to the parameter's kind. */
   static ArrayArgument read(Parameter parameter, Layout layout, Path file) {
-    RawArray given = TensorFile.map(file);
+    try (Arena mapping = Arena.ofConfined()) {
+      return of(parameter, layout, file, TensorFile.map(file, mapping));
+    }
+  }
+
+  private static ArrayArgument of(Parameter parameter, Layout layout, Path file, RawArray given) {
     boolean isText = TensorFile.isText(file);
     int length = given.size() * (given.isComplex() ? 2 : 1);
     checkForm(parameter, layout, file, given, length);

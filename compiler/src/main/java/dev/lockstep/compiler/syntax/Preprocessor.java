@@ -206,7 +206,7 @@ public final class Preprocessor {
   private void pragma(Token at, List<Token> words) {
     String first = words.isEmpty() ? "" : words.getFirst().text();
     if (first.equals("once")) {
-      once.add(Path.of(at.source().name()).toAbsolutePath().normalize());
+      once.add(at.source().path().toAbsolutePath().normalize());
     } else if (first.equals("pack")) {
       throw at.error("unsupported", "'#pragma pack' is not supported; use __attribute__((packed))");
     } else if (first.equals("unroll") || first.equals("nounroll")) {
@@ -234,7 +234,7 @@ public final class Preprocessor {
     macros.spend(TOKENS_OF_AN_INCLUDE, at);
     Path file =
         Stream.concat(
-                Stream.of(Path.of(at.source().name()).resolveSibling(name)),
+                Stream.of(at.source().path().resolveSibling(name)),
                 includePath.stream().map(folder -> folder.resolve(name)))
             .filter(Fence::hasFile)
             .findFirst()

@@ -52,7 +52,7 @@ final class Includes implements AutoCloseable {
 
   private List<Path> folders(Source including) {
     List<Path> folders = new ArrayList<>(program.options().includePath());
-    folders.addFirst(Path.of(including.name()).resolveSibling(""));
+    folders.addFirst(including.path().resolveSibling(""));
     return folders;
   }
 
