@@ -5,6 +5,7 @@ import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.pass.Twins;
 import dev.lockstep.compiler.run.Arguments;
 import dev.lockstep.compiler.run.Grid;
+import dev.lockstep.core.Progress;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -69,7 +70,10 @@ public abstract class SpecializedKernel<C> implements CompiledKernel {
   /** Returns the code for a launch, which becomes the {@link #latest}. */
   protected final C code(Particulars launch) {
     C earlier = kept.get(launch);
-    C code = earlier != null ? earlier : Program.deeply(() -> compile(launch));
+    C code =
+        earlier != null
+            ? earlier
+            : Program.deeply(() -> Progress.during("compiling", () -> compile(launch)));
     kept.putLast(launch, code);
     if (kept.size() > MOST_KEPT) {
       kept.pollFirstEntry();

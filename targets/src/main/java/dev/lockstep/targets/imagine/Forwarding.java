@@ -8,6 +8,7 @@ import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.compiler.pass.Overlay;
 import dev.lockstep.compiler.pass.Rewriter;
+import dev.lockstep.imagine.isa.Description;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,14 +21,18 @@ import java.util.stream.Stream;
  */
 final class Forwarding extends Rewriter {
   private final Survey survey;
+  private final Description machine;
   private final Map<Memory, List<Guarded>> stores = new HashMap<>();
+
+  private long selections;
 
   private record Guarded(Node.Store store, List<Value> conditions) {}
 
   /** Takes a flat kernel. */
-  Forwarding(Kernel kernel, Survey survey) {
+  Forwarding(Kernel kernel, Survey survey, Description machine) {
     super(kernel, ImagineArithmetic.INSTANCE);
     this.survey = survey;
+    this.machine = machine;
   }
 
   @Override
@@ -59,6 +64,7 @@ final class Forwarding extends Rewriter {
       if (!survey.mayOverlap(written, place, both)) {
         continue;
       }
+      Shortages.requireHope(kernel, ++selections, machine);
       out.at(place.span());
       Value isMade =
           get(earlier.conditions()).stream()

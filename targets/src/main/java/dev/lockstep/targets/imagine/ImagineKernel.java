@@ -7,6 +7,7 @@ import dev.lockstep.compiler.ir.Region;
 import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.compiler.pass.Twins;
 import dev.lockstep.compiler.run.Grid;
+import dev.lockstep.core.Progress;
 import dev.lockstep.imagine.isa.Description;
 import dev.lockstep.targets.Foreknown;
 import dev.lockstep.targets.HostMemory;
@@ -35,14 +36,19 @@ public final class ImagineKernel extends SpecializedKernel<Image> {
     Description machine = device.machine();
     Survey survey = new Survey(new Items(launch.grid(), machine.clusters(), false));
     Work work =
-        Selection.run(Preparation.run(kernel, launch, survey), survey, machine, launch::bytes);
+        Selection.run(
+            Preparation.run(kernel, launch, survey, machine), survey, machine, launch::bytes);
     return new Image(signature(), work, machine, device.budget());
   }
 
   @Override
   protected void run(Image image, Grid grid, HostMemory memory) {
-    for (long first = 0; first < image.work.items().iterations(); first += Host.batch(image)) {
-      device.charge(new Host(image, memory, first).run(device::show));
+    long iterations = image.work.items().iterations();
+    try (Progress progress = Progress.of("running")) {
+      for (long first = 0; first < iterations; first += Host.batch(image)) {
+        progress.at((double) first, (double) iterations);
+        device.charge(new Host(image, memory, first).run(device::show));
+      }
     }
     device.ran(image.pipeline);
   }

@@ -5,11 +5,14 @@ import dev.lockstep.compiler.ir.Arithmetic;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.ir.Memory;
 import dev.lockstep.compiler.ir.Node;
+import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Space;
+import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.compiler.pass.Flattening;
 import dev.lockstep.compiler.pass.Optimizer;
 import dev.lockstep.compiler.pass.WordPairs;
 import dev.lockstep.core.InputException;
+import dev.lockstep.imagine.isa.Description;
 import dev.lockstep.targets.Particulars;
 import dev.lockstep.targets.Refusals;
 import java.util.Map;
@@ -55,12 +58,23 @@ final class Preparation {
   }
 
   /** Prepares a simplified kernel for a launch. */
-  static Kernel run(Kernel simplified, Particulars launch, Survey survey) {
-    Kernel kernel = flatten(OPTIMIZER.simplify(launch.appliedTo(simplified, ARITHMETIC)), survey);
+  static Kernel run(Kernel simplified, Particulars launch, Survey survey, Description machine) {
+    Kernel kernel = OPTIMIZER.simplify(launch.appliedTo(simplified, ARITHMETIC));
+    Shortages.requireHope(
+        kernel,
+        kernel.body().all().stream()
+            .filter(
+                node ->
+                    node instanceof Value value
+                        && value.op() != Op.BITCAST
+                        && !survey.isPositional(value))
+            .count(),
+        machine);
+    kernel = flatten(kernel, survey);
     kernel = OPTIMIZER.narrow(OPTIMIZER.reorder(OPTIMIZER.simplify(kernel)));
     kernel = ImagineArithmetic.EXPANSION.run(new WordPairs(kernel, ARITHMETIC).run(), ARITHMETIC);
     kernel = flatten(new Addressing(kernel, survey).run(), survey);
-    return new WordPairs(new Forwarding(kernel, survey).run(), ARITHMETIC).run();
+    return new WordPairs(new Forwarding(kernel, survey, machine).run(), ARITHMETIC).run();
   }
 
   /** Tells whether an access goes to the scratchpad, and not to a stream. */

@@ -42,9 +42,13 @@ final class Listing {
   private final Kernel.Signature signature;
   private final Setting setting;
 
+  /** The line of the latest step, which nops and branches count as theirs. */
+  private Span origin;
+
   Listing(Kernel.Signature signature, Setting setting) {
     this.signature = signature;
     this.setting = setting;
+    origin = signature.span();
   }
 
   static int barrierBytes(Setting setting) {
@@ -112,7 +116,7 @@ final class Listing {
 
   private void word(String instruction) {
     text.append("  ").append(instruction).append('\n');
-    spans.add(signature.span());
+    spans.add(origin);
   }
 
   private void nops(int count) {
@@ -260,6 +264,7 @@ final class Listing {
     for (Step step : steps) {
       operations.add(step.toString());
       if (!step.span().equals(signature.span())) {
+        origin = step.span();
         lines.add(fileName(step.span()) + ":" + step.span().line());
       }
     }
@@ -289,6 +294,7 @@ final class Listing {
 
   /** QPU 0 interrupts the host once all have finished. The last block leaves its number in LINK. */
   private void end() {
+    origin = signature.span();
     if (setting.qpus() > 1) {
       nops(1);
       word("mov.setf -, " + Place.LINK);

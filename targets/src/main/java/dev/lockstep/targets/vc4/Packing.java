@@ -3,6 +3,7 @@ package dev.lockstep.targets.vc4;
 import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.compiler.schedule.Budget;
+import dev.lockstep.core.Progress;
 import dev.lockstep.targets.vc4.Scheduling.Bundle;
 import dev.lockstep.vc4.isa.Chip;
 import java.util.ArrayList;
@@ -95,11 +96,14 @@ final class Packing {
     ToDoubleFunction<Block> time = block -> block.weight * code.steps(block).size();
     double total = code.blocks.stream().mapToDouble(time).sum();
     List<List<Bundle>> bundles = new ArrayList<>();
-    for (Block block : code.blocks) {
-      Budget share = budget.part(time.applyAsDouble(block) / total);
-      bundles.add(
-          new Scheduling(code.steps(block), block.taken != null, Integer.MAX_VALUE, share)
-              .bundles());
+    try (Progress progress = Progress.of("scheduling")) {
+      for (Block block : code.blocks) {
+        progress.at(block.number, code.blocks.size());
+        Budget share = budget.part(time.applyAsDouble(block) / total);
+        bundles.add(
+            new Scheduling(code.steps(block), block.taken != null, Integer.MAX_VALUE, share)
+                .bundles());
+      }
     }
     return bundles;
   }

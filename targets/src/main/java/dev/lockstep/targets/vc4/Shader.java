@@ -2,6 +2,8 @@ package dev.lockstep.targets.vc4;
 
 import dev.lockstep.compiler.ir.Arithmetic;
 import dev.lockstep.compiler.ir.Kernel;
+import dev.lockstep.compiler.ir.Op;
+import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.compiler.pass.Optimizer;
 import dev.lockstep.compiler.pass.SmallArrays;
 import dev.lockstep.compiler.pass.StrengthReduction;
@@ -9,6 +11,7 @@ import dev.lockstep.compiler.pass.WordPairs;
 import dev.lockstep.compiler.schedule.Budget;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
+import dev.lockstep.core.Progress;
 import dev.lockstep.core.Source;
 import dev.lockstep.core.Span;
 import dev.lockstep.vc4.asm.Assembler;
@@ -29,18 +32,16 @@ record Shader(Setting setting, String text, Program program, List<Span> origins,
   /** The most steps in a kernel. */
   private static final int MAX_STEPS = 50_000;
 
+  /** Removing loads and narrowing indices seldom makes a kernel smaller by more than this. */
+  private static final int MOST_SHRINKAGE = 2;
+
   /** The cells of private arrays that are kept in registers, whatever their indices. */
   private static final int ARRAY_CELLS = 32;
 
   /** Compiles a kernel that {@link Optimizer#simplify} has been over. */
   static Shader compile(Kernel simplified, Setting setting, Budget budget) {
     Arithmetic arithmetic = Vc4Arithmetic.INSTANCE;
-    Kernel kernel =
-        SmallArrays.run(
-            new Settling(promising(simplified), setting).run(), arithmetic, ARRAY_CELLS);
-    kernel = OPTIMIZER.narrow(OPTIMIZER.reorder(kernel));
-    kernel = new WordPairs(new Settling(kernel, setting).run(), arithmetic).run();
-    kernel = promising(Vc4Arithmetic.EXPANSION.run(promising(kernel), arithmetic));
+    Kernel kernel = inOwnOperations(simplified, setting);
     Storage storage = new Storage(kernel, setting);
     kernel = new Addressing(Tiling.run(kernel, setting), storage).run();
     kernel = setting.isGrouped() ? Vc4Arithmetic.EXPANSION.run(kernel, arithmetic) : kernel;
@@ -52,13 +53,28 @@ record Shader(Setting setting, String text, Program program, List<Span> origins,
     Cleaning.forward(code, List.of(Place.UNIFORM));
     Cleaning.coalesce(code);
     Spilling spilling = new Spilling(code, setting.qpus(), storage.scratchBytes());
-    Code allocated = Packing.allocate(code, spilling);
+    Code allocated =
+        Progress.during("allocating registers", () -> Packing.allocate(code, spilling));
     Listing listing = new Listing(kernel.signature(), setting);
     listing.heading(storage, spilling);
     listing.tables(storage.constants(), code.blocks.stream().anyMatch(block -> block.calls));
     listing.blocks(allocated.blocks, Packing.schedule(allocated, budget));
     Program program = checked(Source.of(kernel.signature().name() + ".qasm", listing.text()));
     return new Shader(setting, listing.text(), program, listing.spans(), spilling.bytes());
+  }
+
+  /** Leaves only operations that a QPU has. What is far too large is spared the later passes. */
+  private static Kernel inOwnOperations(Kernel simplified, Setting setting) {
+    Arithmetic arithmetic = Vc4Arithmetic.INSTANCE;
+    requireSmall(simplified, size(simplified) / MOST_SHRINKAGE);
+    Kernel kernel =
+        SmallArrays.run(new Settling(simplified, setting).run(), arithmetic, ARRAY_CELLS);
+    kernel = OPTIMIZER.narrow(OPTIMIZER.reorder(kernel));
+    kernel = new WordPairs(new Settling(kernel, setting).run(), arithmetic).run();
+    requireSmall(kernel, size(kernel));
+    kernel = Vc4Arithmetic.EXPANSION.run(kernel, arithmetic);
+    requireSmall(kernel, size(kernel));
+    return kernel;
   }
 
   private static void requireSmall(Kernel kernel, int steps) {
@@ -71,10 +87,12 @@ record Shader(Setting setting, String text, Program program, List<Span> origins,
     }
   }
 
-  /** Spares a kernel that is far too large the later passes, which seldom remove half of it. */
-  private static Kernel promising(Kernel kernel) {
-    requireSmall(kernel, kernel.body().all().size() / 2);
-    return kernel;
+  /** Counts the nodes that will take about a step or more each, unless a pass removes them. */
+  private static int size(Kernel kernel) {
+    return (int)
+        kernel.body().all().stream()
+            .filter(node -> !(node instanceof Value value && value.op() == Op.BITCAST))
+            .count();
   }
 
   /** The assembler and the checker know nothing of the scheduler, so they catch its mistakes. */

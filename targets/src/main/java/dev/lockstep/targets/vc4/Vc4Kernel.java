@@ -13,6 +13,7 @@ import dev.lockstep.compiler.run.LocalBytes;
 import dev.lockstep.compiler.schedule.Budget;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
+import dev.lockstep.core.Progress;
 import dev.lockstep.targets.CompiledKernel;
 import dev.lockstep.targets.Foreknown;
 import dev.lockstep.targets.Refusals;
@@ -89,7 +90,10 @@ final class Vc4Kernel implements CompiledKernel {
               .formatted(qpus * Chip.LANES, qpus, setting.groupItems()));
     }
     return shaders.computeIfAbsent(
-        setting, _ -> Program.deeply(() -> Shader.compile(kernel, setting, budget)));
+        setting,
+        _ ->
+            Program.deeply(
+                () -> Progress.during("compiling", () -> Shader.compile(kernel, setting, budget))));
   }
 
   private InputException refusal(String message) {

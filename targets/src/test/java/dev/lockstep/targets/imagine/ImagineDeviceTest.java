@@ -100,6 +100,13 @@ class ImagineDeviceTest {
   }
 
   @Test
+  void storesThatEveryLaterLoadMayMeetAreRefusedBeforeAllPairsAreTried() {
+    ImagineKernel kernel =
+        build("microcode 64", "for (int j = 0; j < 1000; j++) a[i * j & 63] += a[i + j & 63];");
+    assertThatThrownBy(kernel::listing).hasMessageContaining("more than the 64 instructions");
+  }
+
+  @Test
   void aShuffleOfAHugeLaunchIsCompiledFromOneWorkGroup() {
     ImagineKernel kernel =
         build("", "a[i] = sub_group_shuffle(b[i], get_sub_group_local_id() ^ 1);");

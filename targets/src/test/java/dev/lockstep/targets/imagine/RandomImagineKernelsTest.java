@@ -3,16 +3,11 @@ package dev.lockstep.targets.imagine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockstep.compiler.Program;
-import dev.lockstep.compiler.ir.Kernel;
-import dev.lockstep.compiler.run.Arguments;
-import dev.lockstep.compiler.run.Interpreter;
 import dev.lockstep.compiler.schedule.Budget;
 import dev.lockstep.core.Source;
 import dev.lockstep.imagine.isa.Description;
 import dev.lockstep.targets.language.Feature;
 import dev.lockstep.targets.language.RandomSeries;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -23,43 +18,20 @@ import org.junit.jupiter.api.Test;
  */
 class RandomImagineKernelsTest {
   private static final int USUAL_COUNT = 4;
-  private static final long FIRST = Long.getLong("kernels.first", 0);
 
   @Test
   void kernelsOfStreamsAgreeOnRandomMachines() {
-    List<String> differences = new ArrayList<>();
-    long count = Long.getLong("kernels", 40);
-    for (long seed = FIRST; seed < FIRST + count; seed++) {
-      StreamKernel kernel = new StreamKernel(seed);
-      System.out.print(count == 1 ? kernel.source() : "");
-      String problem;
-      try {
-        problem = agrees(kernel) ? null : "writes other values";
-      } catch (RuntimeException e) {
-        problem = "fails with " + e + Arrays.stream(e.getStackTrace()).limit(3).toList();
-      }
-      if (problem != null) {
-        differences.add("seed " + seed + " " + problem);
-        System.out.println(differences.getLast());
-      }
-    }
-    assertThat(differences).isEmpty();
+    assertThat(RandomSeries.differences(40, RandomImagineKernelsTest::ofStreams)).isEmpty();
   }
 
-  private static boolean agrees(StreamKernel kernel) {
-    Program program = Program.compile(kernel.source());
+  private static RandomSeries.Trial ofStreams(long seed) {
+    StreamKernel kernel = new StreamKernel(seed);
     ImagineDevice device = new ImagineDevice(kernel.machine, Budget.QUICK);
-    Kernel plain = program.kernel(null, device.arithmetic());
-    Object[] expected = kernel.arguments();
-    Interpreter.run(
-        plain,
-        device.arithmetic(),
-        kernel.grid,
-        Arguments.bind(plain.signature(), expected),
-        _ -> {});
-    Object[] found = kernel.arguments();
-    device.build(program, null).launch(kernel.grid, found);
-    return Arrays.deepEquals(found, expected);
+    return new RandomSeries.Trial(
+        kernel.source(),
+        () ->
+            RandomSeries.agrees(
+                device, Program.compile(kernel.source()), kernel.grid, kernel::arguments));
   }
 
   /**

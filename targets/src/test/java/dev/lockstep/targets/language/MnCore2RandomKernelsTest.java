@@ -3,16 +3,11 @@ package dev.lockstep.targets.language;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockstep.compiler.Program;
-import dev.lockstep.compiler.ir.Kernel;
-import dev.lockstep.compiler.run.Arguments;
-import dev.lockstep.compiler.run.Interpreter;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Source;
-import dev.lockstep.targets.EmulatedDevice;
 import dev.lockstep.targets.mncore2.stream.MnCore2Device;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -62,17 +57,6 @@ class MnCore2RandomKernelsTest {
 
   private static boolean agrees(RandomKernel kernel) {
     Program program = Program.compile(Source.of("random.cl", kernel.source()), WITHOUT_ATOMICS);
-    EmulatedDevice device = new MnCore2Device();
-    Object[] actual = kernel.arguments();
-    device.build(program, null).launch(kernel.grid(), actual);
-    Object[] expected = kernel.arguments();
-    Kernel plain = program.kernel(null, device.arithmetic());
-    Interpreter.run(
-        plain,
-        device.arithmetic(),
-        kernel.grid(),
-        Arguments.bind(plain.signature(), expected),
-        _ -> {});
-    return Arrays.deepEquals(actual, expected);
+    return RandomSeries.agrees(new MnCore2Device(), program, kernel.grid(), kernel::arguments);
   }
 }

@@ -3,13 +3,16 @@ package dev.lockstep.targets.language;
 import dev.lockstep.compiler.Program;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.run.Arguments;
+import dev.lockstep.compiler.run.Grid;
 import dev.lockstep.compiler.run.Interpreter;
 import dev.lockstep.targets.EmulatedDevice;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongFunction;
+import java.util.function.Supplier;
 
 /**
  * Holds an emulated machine to the interpreter under that machine's arithmetic. {@code
@@ -19,18 +22,38 @@ import java.util.function.LongFunction;
 public final class RandomSeries {
   private RandomSeries() {}
 
-  /** Returns a line for each kernel that fails or writes other values. */
+  /** A kernel that is made from a seed, and the test of whether a machine runs it rightly. */
+  public record Trial(String source, BooleanSupplier agrees) {}
+
+  /** Returns a line for each kernel of the whole language that fails or writes other values. */
   public static List<String> differences(
       LongFunction<EmulatedDevice> deviceForSeed, Set<Feature> lacking, int usualCount) {
+    return differences(
+        usualCount,
+        seed -> {
+          RandomKernel kernel = new RandomKernel(seed, lacking);
+          return new Trial(
+              kernel.source(),
+              () ->
+                  agrees(
+                      deviceForSeed.apply(seed),
+                      Program.compile(kernel.source()),
+                      kernel.grid(),
+                      kernel::arguments));
+        });
+  }
+
+  /** Does the same for any kind of kernel. */
+  public static List<String> differences(int usualCount, LongFunction<Trial> trials) {
     long first = Long.getLong("kernels.first", 0);
     long count = Long.getLong("kernels", usualCount);
     List<String> differences = new ArrayList<>();
     for (long seed = first; seed < first + count; seed++) {
-      RandomKernel kernel = new RandomKernel(seed, lacking);
-      System.out.print(count == 1 ? kernel.source() : "");
+      Trial trial = trials.apply(seed);
+      System.out.print(count == 1 ? trial.source() : "");
       String problem;
       try {
-        problem = agrees(kernel, deviceForSeed.apply(seed)) ? null : "writes other values";
+        problem = trial.agrees().getAsBoolean() ? null : "writes other values";
       } catch (RuntimeException e) {
         problem = "fails with " + e + " in " + Arrays.stream(e.getStackTrace()).limit(3).toList();
       }
@@ -42,14 +65,15 @@ public final class RandomSeries {
     return differences;
   }
 
-  private static boolean agrees(RandomKernel kernel, EmulatedDevice device) {
-    Program program = Program.compile(kernel.source());
+  /** Tells whether a machine writes what the interpreter does, each to arguments of its own. */
+  public static boolean agrees(
+      EmulatedDevice device, Program program, Grid grid, Supplier<Object[]> arguments) {
+    Object[] found = arguments.get();
+    device.build(program, null).launch(grid, found);
     Kernel plain = program.kernel(null, device.arithmetic());
-    Object[] expected = kernel.arguments();
-    Arguments bound = Arguments.bind(plain.signature(), expected);
-    Interpreter.run(plain, device.arithmetic(), kernel.grid(), bound, _ -> {});
-    Object[] found = kernel.arguments();
-    device.build(program, null).launch(kernel.grid(), found);
+    Object[] expected = arguments.get();
+    Interpreter.run(
+        plain, device.arithmetic(), grid, Arguments.bind(plain.signature(), expected), _ -> {});
     return Arrays.deepEquals(found, expected);
   }
 }

@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lockstep.compiler.Program;
 import dev.lockstep.compiler.ir.Kernel;
+import dev.lockstep.compiler.pass.Twins;
 import dev.lockstep.compiler.run.Arguments;
 import dev.lockstep.compiler.run.Grid;
 import dev.lockstep.compiler.run.Interpreter;
 import dev.lockstep.compiler.schedule.Budget;
 import dev.lockstep.targets.CompiledKernel;
 import dev.lockstep.targets.Foreknown;
+import dev.lockstep.vc4.isa.Chip;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -130,6 +133,27 @@ class Vc4DeviceTest {
     assertThat(agrees("out[i] = 1;\nout[200 + i * i] = 2;", Grid.of(40)))
         .containsOnlyOnce("Slow: line")
         .contains("Slow: line 4");
+  }
+
+  @Test
+  void everyWordOfALoopIsBlamedOnItsLine() {
+    Kernel plain =
+        program("int x = in[i];\nwhile (x != 1) x += 2;\nout[i] = x;")
+            .kernel(null, Vc4Arithmetic.INSTANCE);
+    Shader shader =
+        Shader.compile(
+            Shader.OPTIMIZER.simplify(plain),
+            new Setting(1, Twins.none(plain.signature()), List.of()),
+            Budget.QUICK);
+    assertThat(shader.origins().stream().filter(span -> span.line() == 4))
+        .hasSizeGreaterThan(Chip.BRANCH_DELAY_SLOTS);
+  }
+
+  @Test
+  void aKernelThatExpandsTooFarIsRefused() {
+    Program divisions = program("int x = i;" + "x = n / x + 1;\n".repeat(1500) + "out[i] = x;");
+    assertThatThrownBy(new Vc4Device(1, Budget.QUICK).build(divisions, null)::listing)
+        .hasMessageContaining("more than 50000 operations");
   }
 
   @Test
