@@ -21,7 +21,7 @@ import java.util.Optional;
  * between their lines once the work has lasted a second.
  */
 final class StandardStreams {
-  private static final Duration PATIENCE = Duration.ofSeconds(1);
+  private static final int PATIENCE_SECONDS = 1;
   private static final Duration REFRESH = Duration.ofMillis(250);
   private static final String ERASE = "\r\033[K";
 
@@ -89,7 +89,7 @@ final class StandardStreams {
 
   private void follow(Collection<Progress> stages) {
     try {
-      Thread.sleep(PATIENCE);
+      Thread.sleep(Duration.ofSeconds(PATIENCE_SECONDS));
       while (err.isTerminal()) {
         refresh(stages);
         Thread.sleep(REFRESH);
@@ -101,7 +101,7 @@ final class StandardStreams {
 
   private synchronized void refresh(Collection<Progress> stages) {
     if (!err.isInLine && !(out.isInLine && out.isTerminal())) {
-      show(StatusLine.of(List.copyOf(stages), PATIENCE.toSeconds()));
+      show(StatusLine.of(List.copyOf(stages), PATIENCE_SECONDS));
     }
   }
 

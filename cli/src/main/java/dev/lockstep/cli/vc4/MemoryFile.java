@@ -14,6 +14,7 @@ import dev.lockstep.core.Tensor;
 import dev.lockstep.core.TensorFile;
 import dev.lockstep.vc4.emu.Memory;
 import dev.lockstep.vc4.isa.Chip;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -90,12 +91,14 @@ record MemoryFile(int address, int bytes, @Nullable Scalar type, Path file) {
   }
 
   void load(Memory memory) {
-    ByteBuffer data =
-        type != null
-            ? converted(TensorFile.map(file), type)
-            : has(".npy") ? TensorFile.readNpy(file).data() : ByteBuffer.wrap(Source.bytes(file));
-    map(memory, data.limit());
-    memory.write(address, data);
+    try (Arena mapping = Arena.ofConfined()) {
+      ByteBuffer data =
+          type != null
+              ? converted(TensorFile.map(file, mapping), type)
+              : has(".npy") ? TensorFile.readNpy(file).data() : ByteBuffer.wrap(Source.bytes(file));
+      map(memory, data.limit());
+      memory.write(address, data);
+    }
   }
 
   /** Makes what will be saved exist, as zeros where nothing is loaded. */

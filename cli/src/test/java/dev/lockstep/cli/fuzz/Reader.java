@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockstep.cli.Run;
+import dev.lockstep.core.InputException;
+import dev.lockstep.core.Source;
+import dev.lockstep.studio.lang.Language;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -42,6 +45,7 @@ enum Reader {
       "txt",
       "=a = [((64, (32, 1), 'single', True, False), [10, 12.5]), ((64, (3",
       "sweep IN --csv - "),
+  MASK("png", "examples/flow/*.png", "flow channel --mask IN --size 16,8 --re 1 --steps 0"),
   CHECKPOINT(
       "state",
       "flow channel --size 3,2 --re 1 --steps 1 --checkpoint IN",
@@ -87,6 +91,25 @@ enum Reader {
     for (String line : lines) {
       assertThat(run(line, file, scratch).err()).doesNotContain("lockstep: out of memory");
     }
+    Language.of(file.toString()).ifPresent(language -> askAsAnEditor(language, file));
+  }
+
+  /** An editor finds the names in text that does not parse, by readers of its own. */
+  private static void askAsAnEditor(Language language, Path file) {
+    Source source;
+    try {
+      source = Source.read(file);
+    } catch (InputException _) {
+      return;
+    }
+    language.terms(source);
+    language
+        .wordAt(source, source.lineCount() / 2, 4)
+        .ifPresent(
+            word -> {
+              language.explain(source, word);
+              language.definition(source, word);
+            });
   }
 
   /** No mutation would get past the sum otherwise. */
