@@ -1,9 +1,6 @@
-# Sourced by ../lockstep: builds a checkout's jar, and the cache of loaded classes that makes Lockstep start fast.
+# Sourced by ../lockstep: builds a checkout's jar, and the cache of loaded classes that makes a family of commands start fast.
 
 build() {
-  trap 'rm -rf "$built/new"' EXIT
-  trap 'exit 2' HUP INT TERM
-  is_current && return
   # Dated before the build, so that a file changed during it counts as newer.
   echo "$JAVA_HOME" > "$built/new/jdk"
   if [ -f "$root/pom.xml" ]; then
@@ -11,15 +8,26 @@ build() {
     "$root/scripts/mvn" --quiet -Dquick -Dmaven.test.skip --projects cli --also-make package || exit 2
     rm -f "$built/jdk"
     mv "$root/cli/target/lockstep.jar" "$jar"
-  else
-    echo "lockstep: preparing to start fast, which takes a few seconds once" >&2
   fi
-  rm -f "$built/lockstep.aot"
+  rm -f "$built"/*.aot "$built"/*.log
+  mv "$built/new/jdk" "$built/jdk"
+}
+
+train() {
+  echo "lockstep: preparing to start fast, which takes a few seconds once" >&2
   cd "$root/examples"
   # Without the cache Lockstep only starts more slowly, so a failure here is no reason to stop.
-  "$JAVA_HOME/bin/java" "@$root/config/jvm.options" -XX:AOTCacheOutput="$built/new/lockstep.aot" -cp "$jar" \
-    dev.lockstep.cli.Training "$built/new" > "$built/training.log" 2>&1 && mv "$built/new/lockstep.aot" "$built/"
-  mv "$built/new/jdk" "$built/jdk"
+  # shellcheck disable=SC2086 # The options are meant to be split.
+  "$JAVA_HOME/bin/java" "@$root/config/jvm.options" $memory -XX:AOTCacheOutput="$built/new/$family.aot" -cp "$jar" \
+    dev.lockstep.cli.Training "$family" "$built/new" > "$built/new/$family.log" 2>&1 && mv "$built/new/$family.aot" "$built/"
+  mv "$built/new/$family.log" "$built/"
+}
+
+prepare() {
+  trap 'rm -rf "$built/new"' EXIT
+  trap 'exit 2' HUP INT TERM
+  is_current || build
+  [ -e "$built/$family.log" ] || train
 }
 
 # Parallel runs, as under make -j, wait for the first one's build.
@@ -30,7 +38,7 @@ build_alone() {
   done
   mkdir -p "$built/new"
   status=0
-  (build) < /dev/null >&2 || status=$?
+  (prepare) < /dev/null >&2 || status=$?
   rm -f "$built/builder"
   [ "$status" = 0 ] || exit "$status"
 }

@@ -54,11 +54,15 @@ public final class Main {
   public static void main(String[] args) {
     // Digits, decimal points and the case of letters are the same everywhere.
     Locale.setDefault(Locale.ROOT);
+    System.exit(runAsProcess(args));
+  }
+
+  static int runAsProcess(String[] args) {
     StandardStreams streams = new StandardStreams();
     streams.showProgress();
     int status = run(args, streams.terminal());
     streams.show("");
-    System.exit(status);
+    return status;
   }
 
   public static Terminal standardTerminal() {
