@@ -101,9 +101,11 @@ public final class ChipCompiler {
                 "choosing layouts",
                 () -> LayoutSearch.run(stage, new Costs(output, works), task.known));
         if (ways.isEmpty()) {
+          String goal =
+              stage.isLast() ? "home" : "into " + Costs.KEPT_CELLS + " long words of each PE";
           throw Formula.refusal(
               stage.span,
-              "no chain of transfers brings the operands of this together and its results home");
+              "no chain of transfers brings the operands of this together and its results " + goal);
         }
         if (estimate + ways.getFirst().cost() > MOST_LINES) {
           throw tooLong(stage);

@@ -65,8 +65,7 @@ final class Costs {
 
   /** Tells whether a later stage needs more of a stage's results than the whole chip keeps. */
   static boolean keepsTooMuch(Stage stage) {
-    return stage != stage.output.stages.getLast()
-        && Digits.count(stage.kept()) > 2.0 * Level.PE.units() * KEPT_CELLS;
+    return !stage.isLast() && Digits.count(stage.kept()) > 2.0 * Level.PE.units() * KEPT_CELLS;
   }
 
   /** Returns the digits whose values are taken one after another, a tile for each. */
@@ -113,7 +112,7 @@ final class Costs {
   double of(Stage stage, Work work, Place goal, double bound) {
     long tiled = tiled(stage, work);
     Spread results = work.results(stage);
-    if (stage != stage.output.stages.getLast() && results.cells() > KEPT_CELLS) {
+    if (!stage.isLast() && results.cells() > KEPT_CELLS) {
       return Double.POSITIVE_INFINITY;
     }
     results = results.fix(tiled, 0);

@@ -68,7 +68,7 @@ final class Generator {
         StageWriter writer =
             new StageWriter(
                 this, new Costs(output, works), stage, requireNonNull(works.get(stage)));
-        if (stage == output.stages.getLast()) {
+        if (stage.isLast()) {
           writer.deliver(guard);
         } else {
           results.put(stage, writer.whole());

@@ -73,10 +73,10 @@ final class LayoutSearch {
   private LayoutSearch(Stage stage, Costs costs) {
     this.stage = stage;
     this.costs = costs;
-    boolean isLast = stage == stage.output.stages.getLast();
+
     Place target = stage.output.target.place();
     near = inPes(target).over(stage.kept());
-    goal = (isLast || target instanceof Spread) ? target : near;
+    goal = (stage.isLast() || target instanceof Spread) ? target : near;
     for (Value leaf : stage.output.formula.leavesOf(stage.term)) {
       bases.add(source(leaf));
     }

@@ -41,6 +41,11 @@ final class Stage {
     this.tolerance = tolerance;
   }
 
+  /** Tells whether its results are the output, and not kept for a later stage. */
+  boolean isLast() {
+    return this == output.stages.getLast();
+  }
+
   long kept() {
     return digits & ~reduced;
   }
