@@ -123,7 +123,7 @@ public record RawArray(Scalar scalar, boolean isComplex, int[] shape, ByteBuffer
       throw new InputException(
           Diagnostic.error(origin, "npy", "its numbers are complex, and real ones are needed"));
     }
-    long[] elements = new long[size()];
+    long[] elements = new long[Tensor.size(shape, origin)];
     Arrays.setAll(elements, this::get);
     return new Tensor(scalar, shape, elements);
   }

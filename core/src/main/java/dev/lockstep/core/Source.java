@@ -72,9 +72,15 @@ public final class Source {
 
   /** Reads any file, under the same limit. */
   public static byte[] bytes(Path file) {
-    try (InputStream stream = Files.newInputStream(Fence.check(file))) {
-      checkSize(file.toString(), Files.size(file));
-      return bytes(file.toString(), stream);
+    try {
+      if (Files.isRegularFile(Fence.check(file))) {
+        checkSize(file.toString(), Files.size(file));
+        return Files.readAllBytes(file);
+      }
+      // A pipe tells its size only by ending.
+      try (InputStream stream = Files.newInputStream(file)) {
+        return bytes(file.toString(), stream);
+      }
     } catch (IOException e) {
       throw InputException.ofFile(file.toString(), "read", e);
     }

@@ -19,9 +19,12 @@ public final class TensorFile {
    * @throws InputException if the file is missing or malformed
    */
   public static Tensor read(Path file) {
-    return isText(file)
-        ? Csv.read(Source.read(file))
-        : readNpy(file).toTensor(Span.ofFile(file.toString()));
+    if (isText(file)) {
+      return Csv.read(Source.read(file));
+    }
+    try (Arena mapping = Arena.ofConfined()) {
+      return map(file, mapping).toTensor(Span.ofFile(file.toString()));
+    }
   }
 
   /** Reads NumPy's format, with complex numbers too, whatever the file's name. */

@@ -77,7 +77,7 @@ public final class Ulp {
                     new Neighbours(subject.reference(), x, results)
                         .within(domain)
                         .judge(part * share, (part + 1) * share, worst)));
-        progress.at(first + BATCH - from, to - from);
+        progress.at((double) (first + BATCH - from), (double) (to - from));
       }
     }
     return all;
