@@ -160,12 +160,6 @@ public final class Value implements Node {
     return op == Op.CONVERT && type == Type.I64 && operand(0).type == Type.I32;
   }
 
-  /** Is quicker than the JVM's own, and gives hash tables the same order in every run. */
-  @Override
-  public int hashCode() {
-    return id;
-  }
-
   @Override
   public String toString() {
     return switch (op) {
