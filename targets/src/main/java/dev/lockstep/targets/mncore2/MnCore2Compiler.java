@@ -166,7 +166,7 @@ public final class MnCore2Compiler {
           Diagnostic.error(
               kernel.span(),
               "argument",
-              "the testcase has %d %s, and kernel '%s' has %d pointers to %s"
+              "the testcase has %s %s, and kernel '%s' has %s pointers to %s"
                   .formatted(
                       tensors.size(),
                       areInputs ? "inputs" : "outputs",
@@ -180,7 +180,7 @@ public final class MnCore2Compiler {
       if (wanted == null || wanted.isFloat() != held.isFloat() || wanted.bits() != held.bits()) {
         throw Arguments.mistake(
             parameters.get(k),
-            "stands for %s(%d), whose elements are %s"
+            "stands for %s(%s), whose elements are %s"
                 .formatted(areInputs ? "In" : "Out", k, tensors.get(k).type().spelling()));
       }
     }

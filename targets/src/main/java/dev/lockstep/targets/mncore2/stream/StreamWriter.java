@@ -68,13 +68,13 @@ final class StreamWriter {
     int size = padded(streams.tableEnd(), BROADCAST);
     code.at(streams.tables.isEmpty() ? streams.origin : streams.tables.getFirst().place().span());
     for (int l2b = 0; size > 0 && l2b < Chip.L2BS_PER_GROUP; l2b++) {
-      code.add("mvp/n%d $d%d $lc0@.%d".formatted(size, Streams.TABLES, l2b));
+      code.add("mvp/n%s $d%s $lc0@.%s".formatted(size, Streams.TABLES, l2b));
     }
     for (int at = 0; at < size; at += BROADCAST) {
-      code.add("l2bmb $lc%d $lb%d".formatted(at, at));
+      code.add("l2bmb $lc%s $lb%s".formatted(at, at));
     }
     for (int at = 0; at < streams.tableEnd(); at += Chip.CYCLES) {
-      code.add("l1bmp $lb%d $lm%dv".formatted(at, 2 * at));
+      code.add("l1bmp $lb%s $lm%sv".formatted(at, 2 * at));
     }
     transfers = Math.ceilDiv(size, L1_BLOCK);
   }
@@ -88,7 +88,7 @@ final class StreamWriter {
     int buffer = nextBuffer();
     for (int l2b = 0; l2b < Chip.L2BS_PER_GROUP; l2b++) {
       code.add(
-          "mvp/n%d $d%d $lc%d@.%d"
+          "mvp/n%s $d%s $lc%s@.%s"
               .formatted(
                   Streams.BLOCK, streams.address(stream, group, l2b), buffer * Streams.BLOCK, l2b));
     }
@@ -106,7 +106,7 @@ final class StreamWriter {
     }
     for (int l2b = 0; l2b < Chip.L2BS_PER_GROUP; l2b++) {
       code.add(
-          "mvp/n%d $lc%d@.%d $d%d"
+          "mvp/n%s $lc%s@.%s $d%s"
               .formatted(
                   Streams.BLOCK, buffer * Streams.BLOCK, l2b, streams.address(stream, group, l2b)));
     }

@@ -204,7 +204,7 @@ final class Streams implements Plan {
                     place.span(),
                     "too-large",
                     "an array that is read at an index from the data is copied to the local memory"
-                        + " of every PE, and the %d elements of '%s' do not fit in the %d that are left"
+                        + " of every PE, and the %s elements of '%s' do not fit in the %s that are left"
                             .formatted(entries, place.memory().name(), MOST_ENTRIES - tableEnd()))
                 .withFix("bound the index with __builtin_assume, if it can reach only a part"));
       }

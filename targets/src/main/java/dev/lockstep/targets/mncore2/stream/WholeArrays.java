@@ -61,7 +61,7 @@ record WholeArrays(Problem problem, Packed program) implements Plan {
         }
         String lanes = scalar.bits() == Long.SIZE ? "" : ", 2_W:1";
         String text =
-            "((%d:1%s))@DRAM:%d / %s"
+            "((%s:1%s))@DRAM:%s / %s"
                 .formatted(words, lanes, address, ElementType.of(scalar).spelling());
         (parameter.kind() == Parameter.Kind.INPUT ? inputs : outputs).add(Placement.parse(text));
         address += Math.ceilDiv(words, ALIGNMENT) * ALIGNMENT;
