@@ -48,7 +48,8 @@ __real T rootn(T x, int n) {
 }
 
 __real T rsqrt(T x) {
-  return 1 / sqrt(x);
+  // Where the root of -0 has lost its sign, the quotient cannot get it back.
+  return as_I(sqrt((T)-0.0)) == 0 & x == 0 ? copysign((T)INFINITY, x) : 1 / sqrt(x);
 }
 
 // A polynomial gives over half of the bits, and one step of Newton's method the rest.

@@ -277,11 +277,13 @@ final class Emission {
     if (pipeline.interval() > 0) {
       heading.add(
           new Line.Comment(
-              " initiation interval %d, bound %d; a pass takes %d work-items"
-                  .formatted(
-                      pipeline.interval(),
-                      pipeline.bound(),
-                      pipeline.copies() * items.copies() * machine.clusters())));
+              " initiation interval "
+                  + pipeline.interval()
+                  + ", bound "
+                  + pipeline.bound()
+                  + "; a pass takes "
+                  + pipeline.copies() * items.copies() * machine.clusters()
+                  + " work-items"));
     }
     heading.add(
         new Line.Directive(

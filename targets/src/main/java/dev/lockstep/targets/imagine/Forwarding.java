@@ -1,6 +1,7 @@
 package dev.lockstep.targets.imagine;
 
 import dev.lockstep.compiler.ir.Access;
+import dev.lockstep.compiler.ir.Guards;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.ir.Memory;
 import dev.lockstep.compiler.ir.Node;
@@ -40,7 +41,7 @@ final class Forwarding extends Rewriter {
     for (Node outer : kernel.body().nodes()) {
       node(outer);
       List<Value> conditions =
-          outer instanceof Node.If branch ? Survey.conjuncts(branch.condition()) : List.of();
+          outer instanceof Node.If branch ? Guards.conjuncts(branch.condition()) : List.of();
       List<Node> inner = outer instanceof Node.If branch ? branch.then().nodes() : List.of(outer);
       for (Node node : inner) {
         if (node instanceof Node.Store store && !Preparation.isOnChip(store.place(), survey)) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.compiler.ir.Access;
 import dev.lockstep.compiler.ir.Cell;
+import dev.lockstep.compiler.ir.Guards;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.ir.Memory;
 import dev.lockstep.compiler.ir.Node;
@@ -118,7 +119,7 @@ final class Selection {
         }
         case Node.If branch -> {
           // What passes over a flat branch is never used, so its results need no selection.
-          region(branch.then(), Survey.conjuncts(branch.condition()));
+          region(branch.then(), Guards.conjuncts(branch.condition()));
           bind(branch.results(), all(branch.then().yields()));
         }
         case Node.Loop loop -> loop(loop, conditions);
@@ -302,8 +303,13 @@ final class Selection {
     if (machine.clusters() % lanes != 0 || survey.items.grid().groupItems() % lanes != 0) {
       throw Refusals.at(
           shuffle.span(),
-          "a sub-group is %d clusters, but the machine has %d and a work-group has %d work-items"
-              .formatted(lanes, machine.clusters(), survey.items.grid().groupItems()),
+          "a sub-group is "
+              + lanes
+              + " clusters, but the machine has "
+              + machine.clusters()
+              + " and a work-group has "
+              + survey.items.grid().groupItems()
+              + " work-items",
           "make both multiples of " + lanes);
     }
     out.span = shuffle.span();

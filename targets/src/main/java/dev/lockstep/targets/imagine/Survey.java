@@ -1,16 +1,11 @@
 package dev.lockstep.targets.imagine;
 
 import dev.lockstep.compiler.ir.Access;
-import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Value;
-import java.util.ArrayDeque;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
@@ -86,18 +81,6 @@ final class Survey {
     return (int)
         Math.min(
             items.iterations() - first, Math.clamp(first * 2, FIRST_ITERATIONS, MOST_ITERATIONS));
-  }
-
-  /** Returns the conditions that hold together exactly when one does. */
-  static List<Value> conjuncts(Value condition) {
-    Set<Value> seen = new LinkedHashSet<>();
-    for (Deque<Value> work = new ArrayDeque<>(List.of(condition)); !work.isEmpty(); ) {
-      Value next = work.pop();
-      if (seen.add(next) && next.op() == Op.AND) {
-        work.addAll(next.inputs());
-      }
-    }
-    return seen.stream().filter(each -> each.op() != Op.AND && !each.is(1)).toList();
   }
 
   /** Tells whether a test of some values holds for any stretch of the work-items. */

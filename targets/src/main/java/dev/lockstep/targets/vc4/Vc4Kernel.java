@@ -75,8 +75,12 @@ final class Vc4Kernel implements CompiledKernel {
     Setting setting = new Setting(qpus, twins, showsGroups ? group : List.of());
     if (setting.teams() == 0) {
       throw refusal(
-          "a work-group has at most %d work-items on %d QPUs, not %d"
-              .formatted(qpus * Chip.LANES, qpus, setting.groupItems()));
+          "a work-group has at most "
+              + qpus * Chip.LANES
+              + " work-items on "
+              + qpus
+              + " QPUs, not "
+              + setting.groupItems());
     }
     return shaders.computeIfAbsent(
         setting,

@@ -2,6 +2,7 @@ package dev.lockstep.targets.mncore2.chip;
 
 import dev.lockstep.compiler.ir.Access;
 import dev.lockstep.compiler.ir.Builder;
+import dev.lockstep.compiler.ir.Guards;
 import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Type;
 import dev.lockstep.compiler.ir.Value;
@@ -14,7 +15,6 @@ import dev.lockstep.targets.mncore2.chip.formula.Table;
 import dev.lockstep.targets.mncore2.chip.formula.Tape;
 import dev.lockstep.targets.mncore2.chip.move.Digits;
 import dev.lockstep.targets.mncore2.chip.move.Dram;
-import dev.lockstep.targets.mncore2.effect.Guards;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;

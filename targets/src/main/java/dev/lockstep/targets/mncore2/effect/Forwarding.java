@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.compiler.ir.Access;
 import dev.lockstep.compiler.ir.Assumptions;
+import dev.lockstep.compiler.ir.Guards;
 import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.ir.Memory;
 import dev.lockstep.compiler.ir.Node;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.compiler.ir.Access;
 import dev.lockstep.compiler.ir.Builder;
+import dev.lockstep.compiler.ir.Guards;
 import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Range;
 import dev.lockstep.compiler.ir.Type;
@@ -11,7 +12,6 @@ import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.core.Diagnostic;
 import dev.lockstep.core.InputException;
 import dev.lockstep.core.Span;
-import dev.lockstep.targets.mncore2.effect.Guards;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

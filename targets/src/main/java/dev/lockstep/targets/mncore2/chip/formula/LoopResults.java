@@ -3,11 +3,11 @@ package dev.lockstep.targets.mncore2.chip.formula;
 import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.compiler.ir.Builder;
+import dev.lockstep.compiler.ir.Guards;
 import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Type;
 import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.core.Span;
-import dev.lockstep.targets.mncore2.effect.Guards;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

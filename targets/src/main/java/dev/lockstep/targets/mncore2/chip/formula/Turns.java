@@ -1,10 +1,10 @@
 package dev.lockstep.targets.mncore2.chip.formula;
 
 import dev.lockstep.compiler.ir.Builder;
+import dev.lockstep.compiler.ir.Guards;
 import dev.lockstep.compiler.ir.Op;
 import dev.lockstep.compiler.ir.Value;
 import dev.lockstep.core.Span;
-import dev.lockstep.targets.mncore2.effect.Guards;
 import java.util.ArrayList;
 import java.util.IntSummaryStatistics;
 import java.util.LinkedHashSet;

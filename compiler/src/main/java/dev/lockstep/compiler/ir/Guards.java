@@ -1,8 +1,5 @@
-package dev.lockstep.targets.mncore2.effect;
+package dev.lockstep.compiler.ir;
 
-import dev.lockstep.compiler.ir.Dependencies;
-import dev.lockstep.compiler.ir.Op;
-import dev.lockstep.compiler.ir.Value;
 import java.util.List;
 
 /** Takes conditions apart. */
