@@ -376,4 +376,15 @@ class MnCore2DeviceTest {
         y);
     assertThat(y).containsExactly(12, 9, 3, 6, 10, 1, 9, 6);
   }
+
+  @Test
+  void theReciprocalRootOfAZeroHasItsSign() {
+    float[] y = new float[3];
+    launch(
+        program("global const float *x, global float *y", "y[i] = rsqrt(x[i]);"),
+        3,
+        new float[] {-0f, 0, 4},
+        y);
+    assertThat(y).containsExactly(Float.NEGATIVE_INFINITY, Float.POSITIVE_INFINITY, 0.5f);
+  }
 }
