@@ -33,7 +33,7 @@ final class StatusLine {
 
   static String bar(String doing, double done, double seconds) {
     int filled = (int) (done * BAR_WIDTH);
-    return "[%s%s] %3d%%, %d s left, %s"
+    return "[%s%s] %3s%%, %s s left, %s"
         .formatted(
             "#".repeat(filled),
             ".".repeat(BAR_WIDTH - filled),

@@ -127,7 +127,7 @@ public final class Imagine implements Traceable {
               .convert(from, number);
       if (word.isEmpty()) {
         throw mistake(
-            "`%s` takes 32-bit %s, and cannot hold %s at index %d"
+            "`%s` takes 32-bit %s, and cannot hold %s at index %s"
                 .formatted(name, asFloat ? "floats" : "integers", from.show(number), i),
             null);
       }
@@ -168,7 +168,7 @@ public final class Imagine implements Traceable {
     int each = words.length == 1 ? 1 : words.length / units;
     if (each == 0 || each > location.size() || (words.length > 1 && words.length % units != 0)) {
       throw mistake(
-          "`%s` takes one word, or up to %d for each of %d, not %d"
+          "`%s` takes one word, or up to %s for each of %s, not %s"
               .formatted(name, location.size(), units, words.length),
           null);
     }

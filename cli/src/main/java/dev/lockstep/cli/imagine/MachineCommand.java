@@ -68,11 +68,11 @@ final class MachineCommand implements Command {
       for (RegisterFile file : unit.inputs()) {
         String input = Spellings.of(new Place.Input(unit, file), false);
         text.append(
-            "  %s = B:%d = %s, %d registers\n".formatted(input, file.bus(), file, file.size()));
+            "  %s = B:%s = %s, %s registers\n".formatted(input, file.bus(), file, file.size()));
       }
       for (int port = 0; port < unit.buses().size(); port++) {
         text.append(
-            "  B:%d = %s\n"
+            "  B:%s = %s\n"
                 .formatted(
                     unit.buses().get(port), Spellings.of(new Place.Output(unit, port), true)));
       }

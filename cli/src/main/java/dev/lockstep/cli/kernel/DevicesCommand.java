@@ -40,7 +40,7 @@ final class DevicesCommand implements Command {
   }
 
   private static String text(Installed device) {
-    return "%d  %s (%s), %d compute units, %d MiB\n"
+    return "%s  %s (%s), %s compute units, %s MiB\n"
         .formatted(
             device.number(),
             device.name(),

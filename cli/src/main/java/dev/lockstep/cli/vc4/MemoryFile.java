@@ -108,7 +108,7 @@ record MemoryFile(int address, int bytes, @Nullable Scalar type, Path file) {
 
   private void map(Memory memory, int length) {
     if (length > Memory.SIZE - Memory.physical(address)) {
-      throw error("its %d bytes at 0x%x run past the 1 GiB of memory".formatted(length, address));
+      throw error("its %s bytes at 0x%x run past the 1 GiB of memory".formatted(length, address));
     }
     memory.map(address, length);
   }

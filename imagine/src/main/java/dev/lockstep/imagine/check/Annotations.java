@@ -94,7 +94,7 @@ final class Annotations {
         breaches.error(
             remark.span(),
             "comment",
-            "the instruction does not %s %s at %s[%d]"
+            "the instruction does not %s %s at %s[%s]"
                 .formatted(
                     remark.isStart() ? "read" : "write",
                     mention.variable(),

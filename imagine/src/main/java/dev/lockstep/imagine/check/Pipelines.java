@@ -169,7 +169,7 @@ final class Pipelines {
       breaches.error(
           operation.span(),
           "latency",
-          "%s has latency %d, but instruction %d does not put its result on a bus"
+          "%s has latency %s, but instruction %s does not put its result on a bus"
               .formatted(operation.opcode(), machine.latency(operation.opcode()), number));
     }
   }

@@ -311,7 +311,7 @@ public final class Emulator {
       throw fault(
           start.operation().span(),
           "scratchpad",
-          "cluster %d uses word %d of a scratchpad of %d"
+          "cluster %s uses word %s of a scratchpad of %s"
               .formatted(cluster, address, scratchpadWords));
     }
     return rows.scratchpad + (int) address * clusters + cluster;
@@ -323,7 +323,7 @@ public final class Emulator {
       throw fault(
           start.operation().span(),
           "stream",
-          "stream %d is read past its end: of its %d words %d are left, and the clusters take %d"
+          "stream %s is read past its end: of its %s words %s are left, and the clusters take %s"
               .formatted(start.address(), stream.length(), stream.remaining(), clusters));
     }
     return stream;

@@ -74,7 +74,7 @@ final class DescriptionReader {
       return Diagnostic.error(
           span,
           RULE,
-          "`%s` takes a whole number from %d to %d, not `%s`"
+          "`%s` takes a whole number from %s to %s, not `%s`"
               .formatted(setting.key, setting.least, setting.most, number));
     }
     values.put(setting, value);

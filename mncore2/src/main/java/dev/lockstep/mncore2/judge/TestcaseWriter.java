@@ -55,7 +55,7 @@ public final class TestcaseWriter {
               + "\n";
       if (placement.memory() == Memory.DRAM) {
         inputs
-            .append("r %d %09x 001 ".formatted(slot.range().firstUnit(), range.address()))
+            .append("r %s %09x 001 ".formatted(slot.range().firstUnit(), range.address()))
             .append(rest);
         continue;
       }

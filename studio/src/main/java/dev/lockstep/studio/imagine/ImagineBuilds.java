@@ -176,7 +176,7 @@ public final class ImagineBuilds {
         code.loops().stream()
             .map(
                 loop ->
-                    " The loop on line %d starts an iteration every %d cycle(s), in %d stage(s)."
+                    " The loop on line %s starts an iteration every %s cycle(s), in %s stage(s)."
                         .formatted(loop.span().line(), loop.length(), loop.stages()))
             .collect(Collectors.joining());
     return new Schedule(

@@ -47,7 +47,7 @@ final class MnCore2Schedule {
       }
     }
     String summary =
-        "%d words. These instructions need at least %d, for %s."
+        "%s words. These instructions need at least %s, for %s."
             .formatted(columns.size(), findings.lowerBound(), findings.bottleneck().unit());
     return new Schedule(UNITS, columns, summary);
   }

@@ -127,7 +127,7 @@ public record GpuFft(
 
   private InputException badShape(RawArray array, String need, int longest) {
     String message =
-        "its shape is %s, but %s a power of two from %d to %d"
+        "its shape is %s, but %s a power of two from %s to %s"
             .formatted(Tensor.describe(array.shape()), need, Passes.SHORTEST, longest);
     return new InputException(Diagnostic.error(origin, "shape", message));
   }
