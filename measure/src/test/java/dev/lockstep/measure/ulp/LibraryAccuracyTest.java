@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Holds the library to the errors of docs/math.md, on special values and seeded samples. */
+/** Holds the library to the errors of docs/figures.md, on special values and seeded samples. */
 class LibraryAccuracyTest {
   private static final Map<String, Double> ABOVE_ONE_ULP =
       Map.of("rsqrt", 1.5, "erfc", 1.5, "asinpi", 1.5, "atanpi", 1.5, "atan2pi", 1.5);
