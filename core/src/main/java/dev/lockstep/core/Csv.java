@@ -32,6 +32,9 @@ final class Csv {
 
   private static final Pattern DATE = Pattern.compile("\\d+([-/.])\\d+\\1\\d+");
 
+  /** So much of a line shows whether it is a heading. */
+  private static final int TELLING_LENGTH = 1 << 16;
+
   private final Source source;
 
   private Csv(Source source) {
@@ -43,7 +46,7 @@ final class Csv {
     for (int line = 1; line <= source.lineCount(); line++) {
       String text = file.withoutComment(line);
       char separator = separator(text);
-      if (!isHeading(text, separator)) {
+      if (!isHeading(text.substring(0, Math.min(text.length(), TELLING_LENGTH)), separator)) {
         return file.table(line, separator);
       }
     }
@@ -109,10 +112,35 @@ final class Csv {
     return cells;
   }
 
+  /** Counts those that are not empty, in a fraction of the time and memory that parsing takes. */
+  private static int countCells(String text, char separator) {
+    int count = 0;
+    boolean isQuoted = false;
+    boolean isCounted = false;
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c == '"') {
+        isQuoted = !isQuoted;
+      } else if (c == separator && !isQuoted) {
+        isCounted = false;
+      } else if (c > ' ' && !isCounted) {
+        isCounted = true;
+        count++;
+      }
+    }
+    return count;
+  }
+
   private Tensor table(int firstLine, char separator) {
+    int count = 0;
     StringBuilder body = new StringBuilder(source.text().length() + 1);
     for (int line = firstLine; line <= source.lineCount(); line++) {
-      body.append(withoutComment(line)).append('\n');
+      String text = withoutComment(line);
+      count += countCells(text, separator);
+      if (count > Tensor.MAX_ELEMENTS) {
+        throw Tensor.tooLarge(Tensor.MAX_ELEMENTS, source.at(line));
+      }
+      body.append(text).append('\n');
     }
     CsvNumbers numbers = new CsvNumbers(source);
     int line = firstLine;

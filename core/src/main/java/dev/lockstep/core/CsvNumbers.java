@@ -54,9 +54,7 @@ final class CsvNumbers {
           "this row has " + cells.size() + " values, and those above have " + columns);
     }
     columns = cells.size();
-    if (++rows > Tensor.MAX_ELEMENTS / columns) {
-      throw Tensor.tooLarge(Tensor.MAX_ELEMENTS, source.at(line));
-    }
+    rows++;
     for (String cell : cells) {
       add(cell, line);
     }

@@ -195,6 +195,19 @@ public final class Cursor {
     return value;
   }
 
+  /** Reads binary digits into a word as {@link BitField} lays it out, and counts them all. */
+  public int binary(long[] word) {
+    int start = position;
+    long bits = 0;
+    int count = 0;
+    for (; start + count < end && (text.charAt(start + count) | 1) == '1'; count++) {
+      bits = (bits << 1) | (text.charAt(start + count) & 1);
+      word[Math.min(count / Long.SIZE, word.length - 1)] = bits << ~count;
+    }
+    position += count;
+    return count;
+  }
+
   /** Reads exactly two hex digits, or fails with the message for the text from {@code start}. */
   public int hexByte(int start, String message) {
     int value = 0;

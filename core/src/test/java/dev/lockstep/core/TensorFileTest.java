@@ -96,6 +96,12 @@ class TensorFileTest {
   }
 
   @Test
+  void aTableOfTooManyNumbersIsRefusedAtTheLineThatPassesTheLimit() {
+    assertThatThrownBy(() -> csv(("1,".repeat(Tensor.MAX_ELEMENTS / 2) + "|").repeat(3)))
+        .hasMessageContaining("a.csv:3:1: error: a tensor has at most");
+  }
+
+  @Test
   void wholeNumbersKeepAllTheirBits() throws IOException {
     assertThat(csv("18446744073709551615,9007199254740993").elements())
         .containsExactly(-1, (1L << 53) + 1);

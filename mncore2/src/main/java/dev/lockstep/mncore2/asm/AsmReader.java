@@ -90,10 +90,7 @@ public final class AsmReader {
     int start = in.position();
     int length = kind == 'j' ? PeFields.BITS : kind == 'i' ? AutoStride.BITS : MvFields.BITS;
     long[] bits = BitField.newWord(length);
-    int count = 0;
-    for (; in.digit(2) >= 0; count++) {
-      bits[count % length / Long.SIZE] |= (long) (in.next() - '0') << ~count;
-    }
+    int count = in.binary(bits);
     in.expectEnd("the binary digits of a word");
     if (count != length) {
       throw in.error(

@@ -161,13 +161,7 @@ public final class Disassembler {
       return refused.diagnostics().stream().map(Diagnostic::asWarning).toList();
     }
     return IntStream.range(0, again.size())
-        .filter(
-            i ->
-                !again
-                    .get(i)
-                    .statement()
-                    .asmLine()
-                    .equals(program.entries().get(i).statement().asmLine()))
+        .filter(i -> !isSame(again.get(i).statement(), program.entries().get(i).statement()))
         .mapToObj(
             i ->
                 Diagnostic.warning(
@@ -176,5 +170,11 @@ public final class Disassembler {
                         "no VSM line gives exactly these bits")
                     .withNote(again.get(i).span(), "this is the nearest"))
         .toList();
+  }
+
+  private static boolean isSame(Statement one, Statement other) {
+    return (one instanceof PeWord word && other instanceof PeWord second)
+        ? word.hasBitsOf(second)
+        : one.asmLine().equals(other.asmLine());
   }
 }

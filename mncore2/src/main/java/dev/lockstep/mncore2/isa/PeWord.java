@@ -1,6 +1,7 @@
 package dev.lockstep.mncore2.isa;
 
 import dev.lockstep.core.BitField;
+import java.util.Arrays;
 
 /** The machine word of one step of all PEs, in flat mode. */
 public final class PeWord implements Statement {
@@ -17,6 +18,10 @@ public final class PeWord implements Statement {
 
   public boolean isNop() {
     return get(PeFields.FLOW) == Step.Flow.NOP.code();
+  }
+
+  public boolean hasBitsOf(PeWord other) {
+    return Arrays.equals(bits, other.bits);
   }
 
   long[] bits() {

@@ -61,6 +61,7 @@ final class Step {
 
   @Override
   public int hashCode() {
-    return Arrays.hashCode(history);
+    // Alone, that of four neighbouring words is a multiple of 64 apart from the next.
+    return Arrays.hashCode(history) + index;
   }
 }
