@@ -60,9 +60,7 @@ public final class Main {
   static int runAsProcess(String[] args) {
     StandardStreams streams = new StandardStreams();
     streams.showProgress();
-    int status = run(args, streams.terminal());
-    streams.show("");
-    return status;
+    return run(args, streams.terminal());
   }
 
   public static Terminal standardTerminal() {

@@ -28,6 +28,7 @@ final class StandardStreams {
   private final Channel out = new Channel(FileDescriptor.out, 1);
   private final Channel err = new Channel(FileDescriptor.err, 2);
   private boolean isShown;
+  private boolean isOver;
 
   private final class Channel extends FilterOutputStream {
     private final int number;
@@ -90,23 +91,33 @@ final class StandardStreams {
   private void follow(Collection<Progress> stages) {
     try {
       Thread.sleep(Duration.ofSeconds(PATIENCE_SECONDS));
-      while (err.isTerminal()) {
+      if (!err.isTerminal()) {
+        return;
+      }
+      // Ctrl-C too leaves a clean line for the prompt.
+      Runtime.getRuntime().addShutdownHook(new Thread(this::end));
+      while (true) {
         refresh(stages);
         Thread.sleep(REFRESH);
       }
-    } catch (InterruptedException _) {
-      Thread.currentThread().interrupt();
+    } catch (InterruptedException | IllegalStateException _) {
+      // The process is ending.
     }
   }
 
   private synchronized void refresh(Collection<Progress> stages) {
-    if (!err.isInLine && !(out.isInLine && out.isTerminal())) {
+    if (!isOver && !err.isInLine && !(out.isInLine && out.isTerminal())) {
       show(StatusLine.of(List.copyOf(stages), PATIENCE_SECONDS));
     }
   }
 
+  private synchronized void end() {
+    show("");
+    isOver = true;
+  }
+
   /** Replaces the status line, or erases it for an empty text. */
-  synchronized void show(String text) {
+  private synchronized void show(String text) {
     if (isShown || !text.isEmpty()) {
       err.writeAsItIs(ERASE + text);
     }

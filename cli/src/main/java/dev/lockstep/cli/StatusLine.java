@@ -6,6 +6,7 @@ import java.util.List;
 /** The line that tells what a long command is doing. */
 final class StatusLine {
   private static final int BAR_WIDTH = 20;
+  private static final double TELLING_PART = 0.01;
 
   /** A line that wraps could not be erased. */
   private static final int LONGEST = 79;
@@ -33,12 +34,10 @@ final class StatusLine {
 
   static String bar(String doing, double done, double seconds) {
     int filled = (int) (done * BAR_WIDTH);
-    return "[%s%s] %3s%%, %s s left, %s"
+    // The first moments say little of the rest.
+    String left = done < TELLING_PART ? "" : Math.round(seconds * (1 - done) / done) + " s left, ";
+    return "[%s%s] %3s%%, %s%s"
         .formatted(
-            "#".repeat(filled),
-            ".".repeat(BAR_WIDTH - filled),
-            (int) (100 * done),
-            Math.round(seconds * (1 - done) / done),
-            doing);
+            "#".repeat(filled), ".".repeat(BAR_WIDTH - filled), (int) (100 * done), left, doing);
   }
 }

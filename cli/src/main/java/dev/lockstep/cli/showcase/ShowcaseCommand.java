@@ -6,6 +6,7 @@ import dev.lockstep.cli.Json;
 import dev.lockstep.cli.Target;
 import dev.lockstep.cli.Terminal;
 import dev.lockstep.cli.Values;
+import dev.lockstep.core.Progress;
 import dev.lockstep.measure.showcase.Exhibit;
 import dev.lockstep.measure.showcase.Pair;
 import dev.lockstep.targets.EmulatedDevice;
@@ -44,8 +45,14 @@ public final class ShowcaseCommand implements Command {
       targets = List.of(Values.choice(line, TARGET, targets.toArray(String[]::new)));
     }
     List<Pair> pairs = new ArrayList<>();
-    for (Exhibit exhibit : Exhibit.values()) {
-      targets.forEach(target -> pairs.add(Pair.run(folder, exhibit, Targets.named(target))));
+    try (Progress progress = Progress.of("starting")) {
+      for (Exhibit exhibit : Exhibit.values()) {
+        for (String target : targets) {
+          progress.say(exhibit.spelling() + " on " + target);
+          pairs.add(Pair.run(folder, exhibit, Targets.named(target)));
+          progress.at(pairs.size(), Exhibit.values().length * targets.size());
+        }
+      }
     }
     pairs.forEach(pair -> terminal.report(pair.reason()));
     if (line.hasOption(Flags.JSON)) {

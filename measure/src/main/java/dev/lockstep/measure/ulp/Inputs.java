@@ -6,30 +6,43 @@ import java.util.stream.DoubleStream;
 /**
  * The arguments of a sampled measurement: every pair of special values, then seeded random ones.
  */
-record Inputs(double[] x, double[] y) {
+final class Inputs {
   private static final long SEED = 1;
   private static final int KINDS = 5;
 
-  static Inputs of(Reference reference, Precision precision, int random) {
-    double[] special =
-        DoubleStream.of(0, precision.ulp(0), precision.smallestNormal(), 0.5, 1, 1.5, 2, 3)
-            .flatMap(size -> DoubleStream.of(size, -size))
-            .toArray();
+  private final Reference reference;
+  private final Precision precision;
+  private final double[] special;
+  private final int fixed;
+  private final SplittableRandom generator = new SplittableRandom(SEED);
+  private int given;
+
+  Inputs(Reference reference, Precision precision) {
+    this.reference = reference;
+    this.precision = precision;
     double largest = precision.largest();
     double infinity = Double.POSITIVE_INFINITY;
     special =
         DoubleStream.concat(
-                DoubleStream.of(special),
+                DoubleStream.of(0, precision.ulp(0), precision.smallestNormal(), 0.5, 1, 1.5, 2, 3)
+                    .flatMap(size -> DoubleStream.of(size, -size)),
                 DoubleStream.of(largest, -largest, infinity, -infinity, Double.NaN))
             .toArray();
-    int fixed = special.length * (reference.operands().count() == 1 ? 1 : special.length);
-    double[] x = new double[fixed + random];
-    double[] y = new double[x.length];
-    SplittableRandom generator = new SplittableRandom(SEED);
-    for (int i = 0; i < x.length; i++) {
-      x[i] = i < fixed ? special[i % special.length] : draw(reference, precision, generator);
+    fixed = special.length * (reference.operands().count() == 1 ? 1 : special.length);
+  }
+
+  /** Returns how many come before the random ones. */
+  int fixed() {
+    return fixed;
+  }
+
+  /** Fills two arrays with the next arguments. */
+  void next(double[] x, double[] y) {
+    for (int i = 0; i < x.length; i++, given++) {
+      x[i] =
+          given < fixed ? special[given % special.length] : draw(reference, precision, generator);
       double second =
-          i < fixed ? special[i / special.length] : draw(reference, precision, generator);
+          given < fixed ? special[given / special.length] : draw(reference, precision, generator);
       y[i] =
           switch (reference.operands()) {
             case X -> 1;
@@ -37,7 +50,6 @@ record Inputs(double[] x, double[] y) {
             case X_INT -> precision.round((int) Math.clamp(second, -0x1p31, 0x1p30) + 0.0);
           };
     }
-    return new Inputs(x, y);
   }
 
   /** Errors gather in different places, so the draws are of several kinds. */

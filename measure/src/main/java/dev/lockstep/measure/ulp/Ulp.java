@@ -15,6 +15,11 @@ public final class Ulp {
   private static final int BATCH = 1 << 20;
   private static final int PARTS = 16;
 
+  /** So many samples are judged at once, in a fraction of a second. */
+  private static final int FLOAT_SAMPLES = 1 << 18;
+
+  private static final int DOUBLE_SAMPLES = 1 << 12;
+
   /** A sample first finds an error near the worst, so that few runs need a close look. */
   private static final int SCOUTS = 1 << 16;
 
@@ -32,8 +37,20 @@ public final class Ulp {
 
   /** Measures on the special values and on seeded random arguments. */
   public Accuracy sampled(int count) {
-    Inputs inputs = Inputs.of(subject.reference(), subject.precision(), count);
-    return at(inputs.x(), inputs.y());
+    Inputs inputs = new Inputs(subject.reference(), subject.precision());
+    int batch = subject.precision() == Precision.FLOAT ? FLOAT_SAMPLES : DOUBLE_SAMPLES;
+    int total = inputs.fixed() + count;
+    Accuracy all = new Accuracy(subject.precision());
+    try (Progress progress = Progress.of("sampling")) {
+      for (int done = 0; done < total; done += batch) {
+        double[] x = new double[Math.min(batch, total - done)];
+        double[] y = new double[x.length];
+        inputs.next(x, y);
+        all.addAll(at(x, y));
+        progress.at(done + x.length, total);
+      }
+    }
+    return all;
   }
 
   /** Measures on given arguments. A function of one argument takes ones as its second. */
