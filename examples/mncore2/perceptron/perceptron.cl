@@ -1,5 +1,7 @@
 // One step of gradient descent for a perceptron with a hidden layer of ReLUs and a softmax.
 // Matrices are row-major, and two-dimensional kernels run over columns, then rows.
+//
+//   lockstep compile perceptron.cl --kernel scores
 #define BATCH 64
 #define INPUTS 16
 #define HIDDEN 32

@@ -3,7 +3,7 @@ package dev.lockstep.bench;
 import java.util.Arrays;
 
 /** Times warm code. */
-final class Stopwatch {
+public final class Stopwatch {
   private static final int SAMPLES = 9;
 
   private Stopwatch() {}
@@ -25,7 +25,7 @@ final class Stopwatch {
     return Arrays.stream(samples).mapToDouble(Stopwatch::median).toArray();
   }
 
-  static double median(double[] values) {
+  public static double median(double[] values) {
     return Arrays.stream(values).sorted().toArray()[values.length / 2];
   }
 

@@ -1,5 +1,6 @@
 package dev.lockstep.bench.flow;
 
+import dev.lockstep.bench.Stopwatch;
 import dev.lockstep.flow.Collision;
 import dev.lockstep.flow.Flow;
 import dev.lockstep.flow.Precision;
@@ -11,7 +12,6 @@ import dev.lockstep.targets.Device;
 import dev.lockstep.targets.cpu.CpuDevice;
 import dev.lockstep.targets.opencl.Installed;
 import dev.lockstep.targets.opencl.OpenClDevice;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -104,7 +104,7 @@ public final class FlowRates {
     }
     rivals.forEach(Rival::close);
     return Stream.of(rates)
-        .map(all -> "%,.0f".formatted(Arrays.stream(all).sorted().toArray()[ROUNDS / 2]))
+        .map(all -> "%,.0f".formatted(Stopwatch.median(all)))
         .collect(Collectors.joining(" | "));
   }
 }

@@ -3,11 +3,11 @@ package dev.lockstep.bench.flow;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.lockstep.core.Resources;
 import dev.lockstep.flow.Precision;
 import dev.lockstep.flow.Size;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
@@ -17,13 +17,13 @@ record Lbmpy(Process process, BufferedReader answers) implements Rival {
 
   /** Takes the streaming pattern: pull for two grids, or aa for one. */
   static Lbmpy start(Size size, Precision precision, String pattern, int threads) {
-    try (InputStream script = requireNonNull(Lbmpy.class.getResourceAsStream("lbmpy_cavity.py"))) {
+    try {
       Process process =
           new ProcessBuilder(
                   PYTHON,
                   "-Wignore",
                   "-c",
-                  new String(script.readAllBytes(), UTF_8),
+                  Resources.text(Lbmpy.class, "lbmpy_cavity.py"),
                   "" + size.x(),
                   "" + size.lattice().dimensions(),
                   precision.toString(),

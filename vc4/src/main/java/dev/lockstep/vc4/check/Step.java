@@ -62,6 +62,6 @@ final class Step {
   @Override
   public int hashCode() {
     // Alone, that of four neighbouring words is a multiple of 64 apart from the next.
-    return Arrays.hashCode(history) + index;
+    return Arrays.hashCode(history) + history[0];
   }
 }
