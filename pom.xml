@@ -280,6 +280,8 @@
                   <compilerArgs combine.children="append">
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
+                    <!-- A broken reference would otherwise show only when a release builds the Javadoc. -->
+                    <arg>-Xdoclint:reference/protected</arg>
                     <!-- Ordinals are the hardware's codes, records hold arrays where speed asks for it,
                          and a switch over types costs start-up time (docs/architecture.md). -->
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.lockstep -XepOpt:NullAway:JSpecifyMode=true -Xep:EnumOrdinal:OFF -Xep:ArrayRecordComponent:OFF -Xep:IfChainToSwitch:OFF</arg>

@@ -1,5 +1,6 @@
 package dev.lockstep.measure.ulp;
 
+import dev.lockstep.core.InputException;
 import dev.lockstep.core.Png;
 import dev.lockstep.flow.Figures;
 import java.awt.Color;

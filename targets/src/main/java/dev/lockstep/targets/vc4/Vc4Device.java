@@ -26,6 +26,10 @@ public final class Vc4Device extends EmulatedDevice {
   private final Budget budget;
   private final SequencedMap<String, Number> counts = new LinkedHashMap<>();
 
+  public Vc4Device() {
+    this(Chip.QPUS, USUAL_BUDGET);
+  }
+
   /** Uses from 1 to 12 QPUs, and a budget for the scheduler's search in each kernel. */
   public Vc4Device(int qpus, Budget budget) {
     if (qpus < 1 || qpus > Chip.QPUS) {
