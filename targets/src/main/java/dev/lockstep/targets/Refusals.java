@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Refuses, at its line, what a target cannot do. */
 public final class Refusals {
+  /** Passes over a larger kernel would take seconds, only to find that no machine holds it. */
+  private static final int MOST_OPERATIONS = 1 << 17;
+
   private Refusals() {}
 
   /** The statements by which a work-item depends on others, or on the host. */
@@ -28,6 +31,17 @@ public final class Refusals {
 
   public static InputException at(Span span, String message, String fix) {
     return new InputException(Diagnostic.error(span, "target", message).withFix(fix));
+  }
+
+  /** Returns a kernel that no pass has touched, unless it is too large for an emulated machine. */
+  public static Kernel unlessHuge(Kernel lowered) {
+    if (lowered.valueCount() > MOST_OPERATIONS) {
+      throw at(
+          lowered.signature().span(),
+          "with its calls inlined, the kernel has more than " + MOST_OPERATIONS + " operations",
+          "split it, or run it on --target cpu");
+    }
+    return lowered;
   }
 
   /** Refuses a kernel at the first statement that a target has a reason against. */

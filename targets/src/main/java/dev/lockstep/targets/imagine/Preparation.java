@@ -52,7 +52,7 @@ final class Preparation {
 
   /** Simplifies a kernel for any launch, and refuses the statements that none could run. */
   static Kernel simplified(Kernel lowered) {
-    Kernel kernel = OPTIMIZER.simplify(lowered);
+    Kernel kernel = OPTIMIZER.simplify(Refusals.unlessHuge(lowered));
     Refusals.check(kernel, LACKING);
     return kernel;
   }

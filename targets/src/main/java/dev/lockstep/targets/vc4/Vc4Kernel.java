@@ -38,7 +38,7 @@ final class Vc4Kernel implements CompiledKernel {
     this.kernel =
         Program.deeply(
             () -> {
-              Kernel simplified = Shader.OPTIMIZER.simplify(lowered);
+              Kernel simplified = Shader.OPTIMIZER.simplify(Refusals.unlessHuge(lowered));
               Refusals.check(simplified, Map.of(Refusals.Statement.PRINTF, NO_PRINTF));
               return simplified;
             });

@@ -5,6 +5,7 @@ import dev.lockstep.compiler.ir.Kernel;
 import dev.lockstep.compiler.pass.Bounding;
 import dev.lockstep.compiler.pass.Optimizer;
 import dev.lockstep.compiler.pass.Rewriter;
+import dev.lockstep.targets.Refusals;
 import dev.lockstep.targets.mncore2.select.MnCore2Arithmetic;
 
 /** The passes that every kernel for this target goes through. They leave its loops as they are. */
@@ -17,7 +18,7 @@ public final class Preparation {
   private Preparation() {}
 
   public static Kernel simplified(Kernel lowered) {
-    return OPTIMIZER.simplify(lowered);
+    return OPTIMIZER.simplify(Refusals.unlessHuge(lowered));
   }
 
   /**
