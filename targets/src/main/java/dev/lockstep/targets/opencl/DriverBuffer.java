@@ -65,6 +65,7 @@ final class DriverBuffer implements Buffer {
                   device.queue(), live, true, 0, bytes, Driver.pointer(array), 0, null, null)
               : CL.clEnqueueReadBuffer(
                   device.queue(), live, true, 0, bytes, Driver.pointer(array), 0, null, null);
+      FaultHandler.restore();
       Driver.check(status, use, "copy " + bytes + " bytes");
     }
   }

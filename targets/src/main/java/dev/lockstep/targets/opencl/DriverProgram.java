@@ -52,6 +52,7 @@ final class DriverProgram {
       device.hold(handle, () -> CL.clReleaseProgram(handle));
       cl_device_id[] only = {device.installed().id()};
       int status = CL.clBuildProgram(handle, 1, only, OPTIONS + includes.options(), null, null);
+      FaultHandler.restore();
       if (status != CL.CL_SUCCESS) {
         String log = includes.withRealNames(log());
         device.release(handle);

@@ -31,6 +31,10 @@ public final class Installed {
 
   /** Lists the devices of all drivers. The list is empty if there is no driver or no loader. */
   public static List<Installed> all() {
+    return FaultHandler.keptThrough(Installed::list);
+  }
+
+  private static List<Installed> list() {
     cl_platform_id[] platforms = new cl_platform_id[MOST_LISTED];
     int[] platformCount = new int[1];
     try {

@@ -72,7 +72,9 @@ public final class OpenClDevice implements Device {
 
   @Override
   public void finish() {
-    Driver.check(CL.clFinish(queue()), Driver.NOWHERE, "finish a launch");
+    int status = CL.clFinish(queue());
+    FaultHandler.restore();
+    Driver.check(status, Driver.NOWHERE, "finish a launch");
   }
 
   /** Waits for all launches, and frees the device's kernels and buffers. */

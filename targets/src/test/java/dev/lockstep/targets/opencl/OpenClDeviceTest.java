@@ -1,6 +1,7 @@
 package dev.lockstep.targets.opencl;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -16,6 +17,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -56,6 +59,38 @@ class OpenClDeviceTest {
     add.launch(Grid.of(0), new int[0], y, 1);
     assertThat(y).containsExactly(10, 16, 24, 40);
     assertThat(add.listing()).contains(ADD, device.name());
+  }
+
+  /** The driver cannot take this from its cache. */
+  private void buildAFreshText() {
+    build(ADD + "constant long unique = " + System.nanoTime() + ";");
+  }
+
+  @Test
+  void theJvmsOwnFaultsDoNotDisturbTheDriversCompiler() {
+    buildAFreshText();
+    AtomicBoolean isOver = new AtomicBoolean();
+    // A thread in a compiled loop stops at a safepoint by a fault.
+    Runnable spin =
+        () -> {
+          while (!isOver.get()) {
+            Thread.onSpinWait();
+          }
+        };
+    Runnable stop =
+        () -> {
+          while (!isOver.get()) {
+            Thread.getAllStackTraces();
+          }
+        };
+    Stream.of(spin, stop).forEach(Thread.ofPlatform().daemon()::start);
+    try {
+      for (int i = 0; i < 8; i++) {
+        assertThatNoException().isThrownBy(this::buildAFreshText);
+      }
+    } finally {
+      isOver.set(true);
+    }
   }
 
   @Test
