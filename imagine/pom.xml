@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>lockstep-imagine</artifactId>
-  <description>Reader, checker and simulator for Stanford's Imagine.</description>
+  <description>Reader, checker and emulator for Stanford's Imagine.</description>
 
   <dependencies>
     <dependency>

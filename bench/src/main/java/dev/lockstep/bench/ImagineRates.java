@@ -16,7 +16,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 
 /**
- * The intervals of Imagine's example kernels, and the speed of its simulator and its reader, in CPU
+ * The intervals of Imagine's example kernels, and the speed of its emulator and its reader, in CPU
  * time.
  */
 final class ImagineRates {
