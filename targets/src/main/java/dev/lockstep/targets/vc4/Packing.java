@@ -7,6 +7,7 @@ import dev.lockstep.core.Progress;
 import dev.lockstep.targets.vc4.Scheduling.Bundle;
 import dev.lockstep.vc4.isa.Chip;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
@@ -69,6 +70,8 @@ final class Packing {
             step -> partners.put(step, units.get(units.size() - 1 - units.indexOf(step))));
         order.addAll(bundle.steps());
       }
+      // LINK is also a spare register of the allocation, so the step that fills it stays the last.
+      order.sort(Comparator.comparing(step -> step.target() == Place.LINK));
       if (block.taken != null && block.taken.number > block.number) {
         order.addAll(
             harmless(code.steps(requireNonNull(block.next)), Listing.padding(bundles), writers));

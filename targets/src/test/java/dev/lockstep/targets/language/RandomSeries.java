@@ -28,19 +28,7 @@ public final class RandomSeries {
   /** Returns a line for each kernel of the whole language that fails or writes other values. */
   public static List<String> differences(
       LongFunction<EmulatedDevice> deviceForSeed, Set<Feature> lacking, int usualCount) {
-    return differences(
-        usualCount,
-        seed -> {
-          RandomKernel kernel = new RandomKernel(seed, lacking);
-          return new Trial(
-              kernel.source(),
-              () ->
-                  agrees(
-                      deviceForSeed.apply(seed),
-                      Program.compile(kernel.source()),
-                      kernel.grid(),
-                      kernel::arguments));
-        });
+    return differences(usualCount, seed -> trial(deviceForSeed.apply(seed), lacking, seed));
   }
 
   /** Does the same for any kind of kernel. */
@@ -63,6 +51,14 @@ public final class RandomSeries {
       }
     }
     return differences;
+  }
+
+  /** Makes one kernel of the whole language. */
+  public static Trial trial(EmulatedDevice device, Set<Feature> lacking, long seed) {
+    RandomKernel kernel = new RandomKernel(seed, lacking);
+    return new Trial(
+        kernel.source(),
+        () -> agrees(device, Program.compile(kernel.source()), kernel.grid(), kernel::arguments));
   }
 
   /** Tells whether a machine writes what the interpreter does, each to arguments of its own. */
